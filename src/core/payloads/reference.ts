@@ -1,0 +1,37 @@
+/** What a log says of a Kubernetes object. A part that it does not give is undefined. */
+export interface Reference {
+  readonly kind?: string;
+  /** Empty when the object is known to be cluster-scoped. */
+  readonly namespace?: string;
+  readonly name: string;
+  readonly uid?: string;
+}
+
+const PATH = /^(?:([a-z\d][a-z\d-]{0,62})?\/)?([a-zA-Z\d][\w.:-]{0,252})$/;
+const MEMBER = /"(kind|name|namespace|uid|Name|Namespace)": ?"([^"]*)"/g;
+/** Longer values are dumps of whole objects, whose nested names are about other things. */
+const MAX_REFERENCE_LENGTH = 700;
+
+/** Reads `ns/name`, `/name`, `name` or a JSON object with a name. */
+export function readReference(value: string): Reference | undefined {
+  if (value.length > MAX_REFERENCE_LENGTH) return undefined;
+  if (value.startsWith('{')) return readJsonReference(value);
+  const path = PATH.exec(value);
+  if (!path) return undefined;
+  return { namespace: value.startsWith('/') ? '' : path[1], name: path[2] };
+}
+
+function readJsonReference(json: string): Reference | undefined {
+  if (json.includes('{', 1)) return undefined;
+  let kind, name, uid;
+  let namespace = '';
+  MEMBER.lastIndex = 0;
+  for (let member; (member = MEMBER.exec(json)); ) {
+    const [, key, value] = member;
+    if (key === 'kind') kind = value;
+    else if (key === 'uid') uid = value;
+    else if (key.length === 'name'.length) name = value;
+    else namespace = value;
+  }
+  return name ? { kind: kind || undefined, namespace, name, uid: uid || undefined } : undefined;
+}

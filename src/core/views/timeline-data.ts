@@ -1,0 +1,63 @@
+/** What the timeline webview asks for and gets. Times are milliseconds since the epoch, shown as UTC. */
+
+export interface TimeRange {
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface TimelineQuery {
+  /** Undefined for the whole log. */
+  readonly range?: TimeRange;
+  /** How many slices to cut the range into. Nothing finer than a slice is sent. */
+  readonly slices: number;
+  readonly firstLane: number;
+  readonly laneCount: number;
+}
+
+/** `record` is what to reveal on a click. `label` can hold log text. */
+export interface TimelinePoint {
+  readonly time: number;
+  readonly label: string;
+  readonly record: number;
+}
+
+export interface TimelineBar extends TimelinePoint {
+  readonly until: number;
+  readonly state: 'pending' | 'running' | 'suspended' | 'succeeded' | 'failed' | 'deleted' | 'unknown';
+}
+
+export interface TimelineMark extends TimelinePoint {
+  readonly severity: 'error' | 'warning' | 'info';
+}
+
+export interface TimelineLane {
+  readonly label: string;
+  /** 0 for an object, 1 for one of its pods. */
+  readonly depth: number;
+  readonly record: number;
+  readonly states: readonly TimelineBar[];
+  /** At most one for each slice. */
+  readonly cycles: readonly TimelinePoint[];
+  readonly findings: readonly TimelineMark[];
+}
+
+export interface TimelineSlice {
+  /** Debug and info records together. */
+  readonly other: number;
+  readonly warning: number;
+  readonly error: number;
+  /** The slice's first record, or -1 when it is empty. */
+  readonly record: number;
+}
+
+export interface TimelineData {
+  /** The whole log's span; undefined when it has no times. */
+  readonly whole: TimeRange | undefined;
+  readonly range: TimeRange;
+  /** `UTC`, or what the log leaves out, such as `year and zone not logged`. Labels never show a year. */
+  readonly clockNote: string;
+  readonly histogram: readonly TimelineSlice[];
+  readonly totalLanes: number;
+  readonly firstLane: number;
+  readonly lanes: readonly TimelineLane[];
+}
