@@ -1,0 +1,41 @@
+// Extension tests always run trusted and in development mode, so a user's first minute is checked from outside.
+import { join } from 'node:path';
+import { withUntrustedWindow } from './lib/editor/untrusted-window.mjs';
+import { cacheFolder, sampleLog } from './lib/paths.mjs';
+
+const COMMAND = 'Collapse reconcile loops';
+const LINE_NUMBERS = '.editor-instance .margin-view-overlays .line-numbers';
+
+/** Runs in the page: the lines between the first and the last on screen that are not on screen themselves. */
+function hiddenLineCount(selector) {
+  const lines = [...globalThis.document.querySelectorAll(selector)]
+    .map((row) => Number(row.textContent))
+    .filter(Boolean);
+  return lines.length === 0 ? 0 : Math.max(...lines) - Math.min(...lines) + 1 - lines.length;
+}
+
+async function collapseSample(page) {
+  const statusBar = page.locator('.part.statusbar');
+  await statusBar.getByText('Restricted Mode').waitFor();
+  // The extension's own status item shows once it has recognised the log.
+  await statusBar.locator('[id^="loopfold."]').first().waitFor();
+  await page.locator(LINE_NUMBERS).first().waitFor();
+  if ((await page.evaluate(hiddenLineCount, LINE_NUMBERS)) > 0) throw new Error('Lines were hidden from the start.');
+
+  await page.keyboard.press('F1');
+  await page.locator('.quick-input-box input').fill(`>${COMMAND}`);
+  await page.locator('.quick-input-list .monaco-list-row', { hasText: COMMAND }).first().click();
+  return (await page.waitForFunction(hiddenLineCount, LINE_NUMBERS)).jsonValue();
+}
+
+await withUntrustedWindow(sampleLog, async (page) => {
+  page.setDefaultTimeout(60_000);
+  try {
+    console.log(`Installed and in Restricted Mode, "${COMMAND}" hid ${await collapseSample(page)} lines on screen.`);
+  } catch (error) {
+    const path = join(cacheFolder, 'failures', 'installed.png');
+    await page.screenshot({ path });
+    console.error(`The window at the time of the failure: ${path}`);
+    throw error;
+  }
+});
