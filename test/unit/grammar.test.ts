@@ -1,0 +1,163 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { OnigScanner, OnigString, loadWASM } from 'vscode-oniguruma';
+import { type IGrammar, INITIAL, Registry, parseRawGrammar } from 'vscode-textmate';
+
+const GRAMMAR = require.resolve('../../syntaxes/operator-log.tmLanguage.json');
+const ROLES = {
+  error: 'invalid',
+  warning: 'entity.name.function',
+  info: 'constant.language',
+  object: 'entity.name.type',
+  quiet: 'comment',
+  message: 'strong',
+};
+type Expected = Partial<Record<keyof typeof ROLES | 'plain', string[]>>;
+
+const TIME = '2024-03-05T10:15:30.120Z';
+const RECORDS: [string, Expected][] = [
+  [
+    `{"level":"error","ts":"${TIME}","msg":"sync \\"a\\" failed","Widget":{"name":"alpha"},"reconcileID":"r-1","tries":37}`,
+    {
+      error: ['error'],
+      message: ['sync', 'failed'],
+      object: ['alpha'],
+      quiet: ['10:15', 'tries', 'r-1'],
+      plain: ['37'],
+    },
+  ],
+  [
+    '{"job":"demo.alpha","level":"warning","msg":"no owner","note":"level=error"}',
+    { warning: ['warning'], message: ['no owner'], object: ['demo.alpha'], plain: ['error'] },
+  ],
+  [
+    `${TIME}\tERROR\twidget\tctl/sync.go:88\tsync failed\t{"Widget": "demo/alpha", "tries": 37}`,
+    { error: ['ERROR'], quiet: ['widget', 'ctl/sync.go', 'tries'], message: ['sync failed'], object: ['demo/alpha'] },
+  ],
+  [`${TIME}\tLEVEL(-2)\tscaled\t{"name": "alpha"}`, { quiet: ['LEVEL(-2)'], message: ['scaled'], object: ['alpha'] }],
+  [
+    `${TIME}    INFO    widget    all done    {"name": "alpha"}`,
+    { info: ['INFO'], quiet: ['widget'], message: ['all done'] },
+  ],
+  [
+    'W0305 10:15:30.123456       1 sync.go:41] slow sync of demo/alpha, 1/3 up',
+    { warning: ['W'], quiet: ['0305', 'sync.go'], message: ['slow', '1/3'], object: ['demo/alpha'] },
+  ],
+  [
+    'I0305 10:15:30.123456       1 sync.go:88] "Synced all" widget="demo/alpha" tries=37',
+    { info: ['I'], message: ['Synced all'], object: ['demo/alpha'], quiet: ['tries'], plain: ['37'] },
+  ],
+  [
+    `I0305 10:15:30.123456 1 sync.go:9] "Synced" owner="${'long'.repeat(12)}" name="alpha"`,
+    { quiet: ['owner'], object: ['alpha'] },
+  ],
+  ['I0305 10:15:31.000200 1 sync.go:52] ctl "msg"="scaled" "size"=37', { message: ['scaled'], quiet: ['size'] }],
+  [
+    `time="${TIME}" level=info msg="sync done" key=demo/alpha`,
+    { info: ['info'], message: ['sync done'], object: ['demo/alpha'], quiet: ['key'] },
+  ],
+  [`t=${TIME} lvl=eror msg=failed name=alpha`, { error: ['eror'], message: ['failed'], object: ['alpha'] }],
+  ['WARN[0012] sync slow        tries=37', { warning: ['WARN'], quiet: ['0012', 'tries'], message: ['sync slow'] }],
+  ['2024/03/05 10:15:30 INFO sync done tries=37', { info: ['INFO'], message: ['sync done'], plain: ['37'] }],
+  ['2024/03/05 10:15:30 sync done', { quiet: ['2024/03'], message: ['sync done'] }],
+  ['2024-03-05 10:15:30.123456 E | ctl: sync failed', { error: ['E'], quiet: ['ctl'], message: ['sync failed'] }],
+  [
+    '[2024-03-05 10:15:30,123] kopf.objects         [INFO    ] [demo/alpha] Handler succeeded.',
+    { info: ['INFO'], quiet: ['kopf.objects'], object: ['demo/alpha'], message: ['Handler'] },
+  ],
+  [
+    '2024-03-05 10:15:30 WARN  Operator:88 - Reconciliation #7(timer) Widget(demo/alpha): late',
+    { warning: ['WARN'], quiet: ['Operator:88'], message: ['Reconciliation'], object: ['demo/alpha'] },
+  ],
+  [
+    `${TIME}  INFO reconciling object{object.ref=Widget.v1.example.com/alpha.demo object.reason=x}: op::ctl: synced`,
+    { info: ['INFO'], object: ['alpha.demo'], quiet: ['op::ctl'], message: ['synced'] },
+  ],
+  ['panic: nil map', { error: ['panic'], message: ['nil map'] }],
+  ['example.com/op/ctl.(*Syncer).Run(0xc000010000, {0x1, 0x2})', { quiet: ['example', '0x2'] }],
+  ['\t/src/ctl/sync.go:88 +0x1f', { quiet: ['/src/ctl/sync.go:88 +0x1f'] }],
+];
+const WRAPPERS: Record<string, (line: string) => string> = {
+  none: (line) => line,
+  kubectl: (line) => `[pod/op-0/main] ${TIME} ${line}`,
+  CRI: (line) => `${TIME} stdout F ${line}`,
+  journald: (line) => `Mar  5 10:15:30 node op[1]: ${line}`,
+};
+
+describe('the operator log grammar', () => {
+  let grammar: IGrammar;
+
+  before(async () => {
+    await loadWASM(readFileSync(require.resolve('vscode-oniguruma/release/onig.wasm')));
+    const registry = new Registry({
+      onigLib: Promise.resolve({
+        createOnigScanner: (patterns) => new OnigScanner(patterns),
+        createOnigString: (text) => new OnigString(text),
+      }),
+      loadGrammar: async () => parseRawGrammar(readFileSync(GRAMMAR, 'utf8'), GRAMMAR),
+    });
+    grammar = (await registry.loadGrammar('source.loopfold'))!;
+  });
+
+  function check(line: string, expected: Expected, from = 0) {
+    const { tokens, ruleStack } = grammar.tokenizeLine(line, INITIAL);
+    assert.equal(ruleStack.depth, 1);
+    for (const [role, texts] of Object.entries(expected)) {
+      for (const text of texts) {
+        const start = line.indexOf(text, from);
+        assert.ok(start >= 0, text);
+        for (const { scopes } of tokens.filter((t) => t.endIndex > start && t.startIndex < start + text.length)) {
+          const innermost = scopes.findLast((scope) => scope !== 'strong')!;
+          const found = Object.entries(ROLES).find(([, scope]) => innermost.startsWith(scope));
+          assert.equal(found?.[0] ?? 'plain', role, `${text} in ${line}`);
+        }
+      }
+    }
+  }
+
+  for (const [name, wrap] of Object.entries(WRAPPERS)) {
+    it(`colours each format (wrapper: ${name})`, () => {
+      for (const [line, expected] of RECORDS) check(wrap(line), expected, wrap('').length);
+    });
+  }
+
+  it('colours records inside Docker JSON', () => {
+    for (const [line, expected] of RECORDS.slice(0, -1)) {
+      check(JSON.stringify({ log: `${line}\n`, stream: 'stdout' }), { ...expected, plain: [] });
+    }
+  });
+
+  it('handles stern, colour codes, and Java and Python frames', () => {
+    check('op-0 main I0305 10:15:30.123456 1 a.go:1] up', { quiet: ['op-0 main'], info: ['I'], message: ['up'] });
+    check('\x1b[31mERRO\x1b[0m[0012] failed   \x1b[31mname\x1b[0m=alpha', { error: ['ERRO'], object: ['alpha'] });
+    check('\tat demo.Op.run(Op.java:12)', { quiet: ['at demo.Op.run(Op.java:12)'] });
+    check('  File "/op.py", line 3, in create', { quiet: ['File "/op.py", line 3, in create'] });
+    check('We saw an error in the logs.', { plain: ['We saw an error in the logs.'] });
+  });
+
+  it("stays within the editor's time budget on the longest line it colours", () => {
+    for (const unit of [
+      '\\',
+      '"',
+      '\\"',
+      'a',
+      ' ',
+      'a/',
+      'a.',
+      'a ',
+      '[',
+      '{',
+      '\t',
+      'INFO ',
+      '1',
+      '"a":',
+      'a=',
+      '(',
+    ]) {
+      for (const head of ['', 'INFO ', '{"log":"', 'msg="']) {
+        const { stoppedEarly } = grammar.tokenizeLine(head + unit.repeat(19_000 / unit.length), INITIAL, 2000);
+        assert.ok(!stoppedEarly, head + unit);
+      }
+    }
+  });
+});
