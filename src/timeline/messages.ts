@@ -1,0 +1,30 @@
+import * as z from 'zod';
+import type { TimelineData } from '../core/views/timeline-data';
+import { MAX_LANES_PER_QUERY, MAX_SLICES } from './limits';
+
+const timeRange = z.object({ from: z.number(), to: z.number() }).refine(({ from, to }) => from <= to);
+const index = z.int().nonnegative();
+
+/** What the page sends. The host validates each message, and answers each query with `data` or `error`. */
+export const pageMessage = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('query'),
+    id: index,
+    query: z.object({
+      range: timeRange.optional(),
+      slices: z.int().min(1).max(MAX_SLICES),
+      firstLane: index,
+      laneCount: index.max(MAX_LANES_PER_QUERY),
+    }),
+  }),
+  z.object({ type: z.literal('reveal'), record: index }),
+  z.object({ type: z.literal('filter'), range: timeRange.optional() }),
+]);
+
+export type PageMessage = z.infer<typeof pageMessage>;
+
+export type HostMessage =
+  | { readonly type: 'data'; readonly id: number; readonly data: TimelineData }
+  /** The log grew, so the page should ask again. */
+  | { readonly type: 'changed' }
+  | { readonly type: 'error'; readonly message: string };

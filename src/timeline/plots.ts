@@ -1,0 +1,184 @@
+import type { TimelineBar, TimelineData, TimelineLane, TimelineMark } from '../core/views/timeline-data';
+import { html, svg } from './dom';
+import { type TimeScale, formatRange, formatTime } from './time-scale';
+
+/** Something drawn that can be selected and revealed. */
+export interface Item {
+  readonly time: number;
+  readonly until: number;
+  readonly record: number;
+  readonly description: string;
+  readonly element: SVGElement;
+}
+
+export interface Row {
+  readonly label: string;
+  readonly record: number | undefined;
+  /** In time order. */
+  readonly items: readonly Item[];
+  readonly element: HTMLElement;
+}
+
+export const LANE_HEIGHT = 30;
+const BAR = { y: 3, height: 17, minWidth: 3 };
+const CHARACTER_WIDTH = 6.5;
+const TICK = { y: 22, height: 6, width: 2 };
+const BAND_HEIGHT = 20;
+const AXIS_HEIGHT = 20;
+
+const LEVEL_BANDS = [
+  ['error', 'errors'],
+  ['warning', 'warnings'],
+  ['other', 'info and debug'],
+] as const;
+const STATE_GLYPHS: Readonly<Record<TimelineBar['state'], string>> = {
+  pending: '○',
+  running: '▸',
+  suspended: '‖',
+  succeeded: '✓',
+  failed: '✕',
+  deleted: '–',
+  unknown: '?',
+};
+const MARK_SHAPES: Readonly<Record<TimelineMark['severity'], string>> = {
+  error: 'M0-7 7 0 0 7-7 0Z',
+  warning: 'M0-7 7 6H-7Z',
+  info: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0Z',
+};
+
+function item(element: SVGElement, time: number, until: number, record: number, text: string): Item {
+  const description = `${until > time ? formatRange({ from: time, to: until }) : formatTime(time)} · ${text}`;
+  element.append(svg('title', {}, description));
+  element.dataset.record = String(record);
+  return { time, until, record, description, element };
+}
+
+function plot(scale: TimeScale, height: number, children: readonly SVGElement[]): SVGElement {
+  return svg('svg', { class: 'plot', width: scale.width, height, 'aria-hidden': 'true' }, ...children);
+}
+
+function drawBar(state: TimelineBar['state'], x: number, width: number): SVGElement {
+  const glyph = STATE_GLYPHS[state];
+  const text = [`${glyph} ${state}`, glyph].find(({ length }) => (length + 1) * CHARACTER_WIDTH <= width) ?? '';
+  return svg(
+    'g',
+    { class: `bar ${state}`, transform: `translate(${x} ${BAR.y})` },
+    svg('rect', { width, height: BAR.height, rx: 2 }),
+    svg('text', { x: width / 2, y: BAR.height / 2 }, text),
+  );
+}
+
+function drawTick(x: number, y: number): SVGElement {
+  return svg('rect', { class: 'cycle', x: x - TICK.width / 2, y, width: TICK.width, height: TICK.height });
+}
+
+function drawMark(severity: TimelineMark['severity'], x: number): SVGElement {
+  const transform = `translate(${x} ${BAR.y + BAR.height / 2})`;
+  return svg('path', { class: `mark ${severity}`, d: MARK_SHAPES[severity], transform });
+}
+
+export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
+  const { from, to } = scale.range;
+  const isInRange = ({ time }: { time: number }): boolean => time >= from && time <= to;
+  const bars = lane.states.filter(({ time, until }) => until >= from && time <= to);
+  const items = [
+    ...bars.map(({ state, time, until, record, label }) => {
+      const width = Math.max(BAR.minWidth, scale.x(until) - scale.x(time));
+      return item(
+        drawBar(state, scale.x(time), width),
+        time,
+        until,
+        record,
+        label.includes(state) ? label : `${state} ${label}`,
+      );
+    }),
+    ...lane.cycles
+      .filter(isInRange)
+      .map(({ time, record, label }) => item(drawTick(scale.x(time), TICK.y), time, time, record, label)),
+    ...lane.findings
+      .filter(isInRange)
+      .map(({ severity, time, record, label }) =>
+        item(drawMark(severity, scale.x(time)), time, time, record, `${severity}: ${label}`),
+      ),
+  ];
+  const name = `${lane.label}: ${bars.at(-1)?.state ?? 'no state'}, findings in view: ${lane.findings.length}`;
+  const element = html(
+    'div',
+    { class: lane.depth > 0 ? 'row lane pod' : 'row lane', role: 'group', 'aria-label': name },
+    html('div', { class: 'label', title: lane.label, 'data-record': lane.record }, lane.label),
+    plot(
+      scale,
+      LANE_HEIGHT,
+      items.map(({ element }) => element),
+    ),
+  );
+  return { label: lane.label, record: lane.record, items: items.sort((a, b) => a.time - b.time), element };
+}
+
+/** Each level has its own band and scale, so that one error shows among a million other records. */
+export function drawHistogram({ histogram }: TimelineData, scale: TimeScale): Row {
+  const width = scale.width / histogram.length;
+  const height = BAND_HEIGHT * LEVEL_BANDS.length;
+  const peaks = LEVEL_BANDS.map(([level]) => Math.max(...histogram.map((slice) => slice[level])));
+  const items = histogram.flatMap((slice, index) => {
+    if (slice.record < 0) return [];
+    const x = index * width;
+    const columns = LEVEL_BANDS.flatMap(([level], band) => {
+      if (slice[level] === 0) return [];
+      const height = 2 + (slice[level] / peaks[band]) * (BAND_HEIGHT - 5);
+      return svg('rect', {
+        class: level,
+        x,
+        y: (band + 1) * BAND_HEIGHT - height,
+        width: Math.max(1, width - 1),
+        height,
+      });
+    });
+    const element = svg('g', { class: 'slice' }, svg('rect', { class: 'backdrop', x, width, height }), ...columns);
+    const counts = LEVEL_BANDS.map(([level, name]) => `${name}: ${slice[level].toLocaleString()}`).join(', ');
+    return item(element, Math.floor(scale.time(x)), Math.ceil(scale.time(x + width)), slice.record, counts);
+  });
+  const labels = LEVEL_BANDS.map(([level, name]) => {
+    const total = histogram.reduce((sum, slice) => sum + slice[level], 0);
+    return html('div', { class: 'band' }, name, html('span', { class: 'count' }, total.toLocaleString()));
+  });
+  const baselines = LEVEL_BANDS.map((_, band) =>
+    svg('path', { class: 'rule', d: `M0 ${(band + 1) * BAND_HEIGHT}H${scale.width}` }),
+  );
+  const element = html(
+    'div',
+    { class: 'row histogram', role: 'group', 'aria-label': 'Records by level' },
+    html('div', { class: 'label' }, ...labels),
+    plot(scale, height, [...baselines, ...items.map(({ element }) => element)]),
+  );
+  return { label: 'Records', record: undefined, items, element };
+}
+
+export function drawAxis({ totalLanes, firstLane, lanes }: TimelineData, scale: TimeScale): HTMLElement {
+  const ticks = scale.ticks().flatMap(({ time, label }) => {
+    const x = scale.x(time);
+    const rule = svg('path', { class: 'rule', d: `M${x} 4V${AXIS_HEIGHT}` });
+    return x + label.length * CHARACTER_WIDTH > scale.width
+      ? rule
+      : [rule, svg('text', { x: x + 4, y: AXIS_HEIGHT / 2 + 2 }, label)];
+  });
+  const [first, last, total] = [firstLane + 1, firstLane + lanes.length, totalLanes].map((count) =>
+    count.toLocaleString(),
+  );
+  const position = lanes.length < totalLanes ? `${first}–${last} of ${total}` : '';
+  return html('div', { class: 'row axis' }, html('div', { class: 'label' }, position), plot(scale, AXIS_HEIGHT, ticks));
+}
+
+export function drawLegend(): HTMLElement {
+  const entry = (shape: SVGElement, name: string): HTMLElement =>
+    html('li', {}, svg('svg', { width: 18, height: 22, 'aria-hidden': 'true' }, shape), name);
+  const states = Object.keys(STATE_GLYPHS) as TimelineBar['state'][];
+  const severities = Object.keys(MARK_SHAPES) as TimelineMark['severity'][];
+  return html(
+    'ul',
+    { class: 'legend', 'aria-label': 'Legend' },
+    ...states.map((state) => entry(drawBar(state, 1, 16), state)),
+    entry(drawTick(12, 8), 'cycle'),
+    ...severities.map((severity) => entry(drawMark(severity, 9), `${severity} finding`)),
+  );
+}
