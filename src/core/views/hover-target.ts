@@ -1,7 +1,7 @@
 import type { Entry, Field } from '../entry';
 import { containerSpan, quotedSpan } from '../payloads/value-extent';
 
-export const MESSAGE = 'message';
+const MESSAGE = 'message';
 export const BODY = 'following lines';
 
 /** The part of a record under the cursor, and the column at which its text starts in the hovered line. */
