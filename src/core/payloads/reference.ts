@@ -26,7 +26,7 @@ function readJsonReference(json: string): Reference | undefined {
   let kind, name, uid;
   let namespace = '';
   MEMBER.lastIndex = 0;
-  for (let member; (member = MEMBER.exec(json)); ) {
+  for (let member; (member = MEMBER.exec(json));) {
     const [, key, value] = member;
     if (key === 'kind') kind = value;
     else if (key === 'uid') uid = value;

@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { version } from '../../package.json';
+import { Refusal } from '../core/limits';
+import type { LogViews } from '../core/views/log-views';
+import { News } from '../core/views/news';
+import type { View } from '../core/views/view';
+import { openPaths } from '../engine/inputs/paths';
+import { StreamInput } from '../engine/inputs/stream-input';
+import { reasonOf } from '../engine/reason';
+import { compilePattern, loadRulebook } from '../engine/rules';
+import { Session } from '../engine/session';
+import { HELP, type Options, parseOptions } from './options';
+import { outputOf } from './outputs';
+import { painted, print, Progress, warn } from './terminal';
+
+const POLL_INTERVAL = 100;
+/** A pipe that has begun, is still open, and brings less than this in this time is live and not merely long. */
+const LIVE = { bytes: 1 << 20, interval: 700 };
+
+async function main(options: Options): Promise<void> {
+  if (options.output === 'help') return print([HELP]);
+  if (options.output === 'version') return print([`${version}\n`]);
+  if (options.paths.length === 0) throw new Refusal('name a file, or - for standard input; see --help');
+
+  const { rulebook, problems } = loadRulebook(options.profilePaths.flatMap(readProfiles));
+  problems.forEach((problem) => warn(reasonOf(new Error(problem))));
+  const { inputs, notes } = openPaths(
+    options.paths.filter((path) => path !== '-'),
+    options.follows ? 'whole-lines' : 'no',
+  );
+  if (options.paths.includes('-')) inputs.push(new StreamInput('stdin', process.stdin));
+  const streams = inputs.filter((input) => input instanceof StreamInput);
+  const progress = new Progress();
+  const session = new Session(inputs, rulebook, { notes, threads: options.threads, onProgress: progress.show });
+  const viewOf = (views: LogViews): Promise<View> =>
+    views.filtered(options.conditions, options.zone, { compilePattern, pause: () => undefined });
+
+  const isLive = options.follows || (await turnsOutLive(streams, options.follows !== false));
+  const isOver = (): boolean =>
+    !(options.follows && streams.length < inputs.length) && !streams.some(({ isOpen }) => isOpen);
+  let wasOver = isOver();
+  let views = (await session.update())!;
+  progress.end();
+  if (!isLive || wasOver) return print(outputOf(views, await viewOf(views), options));
+
+  const news = new News();
+  for (let changed = true; ;) {
+    const start = Date.now();
+    if (changed || wasOver) await print(news.since(await viewOf(views), wasOver).map(painted));
+    if (wasOver) return print(['\n', ...(await viewOf(views)).heading().slice(0, -1).map(painted)]);
+    await setTimeout(Math.max(POLL_INTERVAL, Date.now() - start));
+    wasOver = isOver();
+    const update = await session.update();
+    changed = update !== undefined;
+    views = update ?? views;
+  }
+}
+
+/** Waits for pipes to end, unless they turn out to be live. */
+async function turnsOutLive(streams: readonly StreamInput[], mayBeLive: boolean): Promise<boolean> {
+  const ended = Promise.all(streams.map((stream) => stream.ended)).then(() => true);
+  for (let size = 0; !(await Promise.race([ended, setTimeout(LIVE.interval, false, { ref: false })]));) {
+    const before = size;
+    size = streams.reduce((sum, { source }) => sum + source.size, 0);
+    if (mayBeLive && before > 0 && size - before < LIVE.bytes) return true;
+  }
+  return false;
+}
+
+function readProfiles(path: string): unknown[] {
+  const text = new TextDecoder().decode(readFileSync(path));
+  try {
+    return [JSON.parse(text) as unknown].flat();
+  } catch (error) {
+    warn(reasonOf(new Error(`${path} was left out: ${(error as Error).message}`)));
+    return [];
+  }
+}
+
+// A reader such as `head` that has seen enough is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') warn(reasonOf(error));
+  process.exit(error.code === 'EPIPE' ? 0 : 2);
+});
+
+Promise.resolve()
+  .then(() => main(parseOptions(process.argv.slice(2))))
+  .catch((error: unknown) => {
+    warn(reasonOf(error));
+    process.exit(2);
+  });

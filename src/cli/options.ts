@@ -1,0 +1,112 @@
+import { parseArgs } from 'node:util';
+import { Refusal } from '../core/limits';
+import { type Zone, ZONES } from '../core/text/times';
+import type { Detail } from '../core/views/condensed';
+import type { Condition } from '../core/views/filter';
+
+export const HELP = `Usage: loopfold [OPTION]... FILE...
+
+Condenses Kubernetes operator logs to the few things that happened. Several files, or a
+folder, are merged by time. - reads standard input. Files may be gzipped.
+
+Output
+  --expand               list each row's first cycle or record under it
+  --all                  list every record under its row
+  --findings             print all findings and no rows
+  --json                 print totals, objects and findings as one JSON object
+  --records              print one JSON object for each record
+  --markdown             print a report for an issue, with secrets masked
+  --no-mask              leave secrets in the report
+  --hide-field KEY       leave a field out of listed records
+  --times ZONE           utc (default), local or written
+
+Filters (a match brings its whole cycle; each can be given more than once)
+  --object NAME          NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME, with what it owns
+  --controller NAME
+  --level LEVEL          this level or worse: debug, info, warning, error, fatal
+  --verbosity N          leave out records more verbose than V(N)
+  --since TIME           18:25, "09-25 18:25:19" or 2024-09-25T18:25:19Z
+  --until TIME
+  --field KEY=VALUE
+  --text TEXT            in any case
+  --pattern PATTERN      in RE2 syntax
+  --not-object, --not-controller, --not-field, --not-text, --not-pattern   exclude instead
+
+Input
+  -f, --follow           keep reading, across rotation, and print changes as they come
+  --no-follow            wait for the end of a pipe, even if it pauses
+  --profile FILE         add the operator profiles in a JSON file
+  --workers N            threads to read with; the result is the same for any number
+
+  -h, --help
+  --version
+
+Exit status: 0 when the input was read, 2 when it was not.
+`;
+
+const INCLUDES = ['object', 'controller', 'level', 'verbosity', 'since', 'until', 'field', 'text', 'pattern'] as const;
+const EXCLUDES = ['object', 'controller', 'field', 'text', 'pattern'] as const;
+const OUTPUTS = ['json', 'records', 'markdown', 'findings'] as const;
+const MAX_WORKERS = 64;
+const flag = { type: 'boolean' } as const;
+const list = { type: 'string', multiple: true } as const;
+
+export interface Options {
+  readonly paths: readonly string[];
+  readonly output: (typeof OUTPUTS)[number] | 'rows' | 'help' | 'version';
+  readonly detail: Detail;
+  readonly conditions: readonly Condition[];
+  readonly hiddenFields: readonly string[];
+  readonly zone: Zone;
+  readonly masksSecrets: boolean;
+  /** Undefined leaves it to the input: a pipe that stays open is followed. */
+  readonly follows: boolean | undefined;
+  readonly profilePaths: readonly string[];
+  readonly threads: number | undefined;
+}
+
+export function parseOptions(args: string[]): Options {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      ...Object.fromEntries([...INCLUDES, ...EXCLUDES.map((type) => `not-${type}`)].map((name) => [name, list])),
+      ...Object.fromEntries(
+        [...OUTPUTS, 'expand', 'all', 'no-mask', 'no-follow', 'version'].map((name) => [name, flag]),
+      ),
+      'hide-field': list,
+      profile: list,
+      times: { type: 'string', default: 'utc' },
+      workers: { type: 'string' },
+      follow: { ...flag, short: 'f' },
+      help: { ...flag, short: 'h' },
+    },
+  });
+  const given = values as Record<string, unknown>;
+  const strings = (name: string): string[] => (given[name] as string[] | undefined) ?? [];
+  const outputs = OUTPUTS.filter((name) => given[name]);
+  const zone = ZONES.find((each) => each === values.times);
+  const threads = values.workers === undefined ? undefined : Number(values.workers);
+  if (outputs.length > 1) throw new Refusal(`--${outputs[0]} and --${outputs[1]} cannot be used together`);
+  if (values.follow && outputs.length > 0)
+    throw new Refusal(`--follow prints rows, so it cannot be used with --${outputs[0]}`);
+  if (!zone) throw new Refusal(`--times takes ${ZONES.join(', ')}`);
+  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= MAX_WORKERS)) {
+    throw new Refusal(`--workers takes a number from 1 to ${MAX_WORKERS}`);
+  }
+  return {
+    paths: positionals,
+    output: values.help ? 'help' : given.version ? 'version' : (outputs[0] ?? 'rows'),
+    detail: given.all ? 'all' : given.expand ? 'examples' : 'rows',
+    conditions: [
+      ...INCLUDES.flatMap((type) => strings(type).map((value) => ({ type, value }))),
+      ...EXCLUDES.flatMap((type) => strings(`not-${type}`).map((value) => ({ type, value, exclude: true }))),
+    ],
+    hiddenFields: strings('hide-field'),
+    zone,
+    masksSecrets: !given['no-mask'],
+    follows: given['no-follow'] || outputs.length > 0 ? false : values.follow,
+    profilePaths: strings('profile'),
+    threads,
+  };
+}

@@ -1,0 +1,57 @@
+import { CondensedRows } from '../core/views/condensed';
+import { recordsJson, summaryJson } from '../core/views/json';
+import type { LogViews } from '../core/views/log-views';
+import type { View } from '../core/views/view';
+import type { Options } from './options';
+import { painted } from './terminal';
+
+/** JSON leaves these raw, and a terminal would act on them. */
+const TERMINAL_CONTROLS = /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+function toJson(value: object): string {
+  return JSON.stringify(value).replace(
+    TERMINAL_CONTROLS,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** What the chosen output prints for a finished log, piece by piece. */
+export function* outputOf(views: LogViews, view: View, options: Options): Generator<string> {
+  switch (options.output) {
+    case 'markdown':
+      yield views.report(view, options.zone, options.masksSecrets);
+      break;
+    case 'records':
+      for (const record of recordsJson(view)) yield `${toJson(record)}\n`;
+      break;
+    case 'json': {
+      const { totals, objects, findings } = summaryJson(view);
+      yield toJson(totals).slice(0, -1);
+      yield* listJson('objects', objects);
+      yield* listJson('findings', findings);
+      yield '}\n';
+      break;
+    }
+    case 'findings':
+      yield* view.heading(true).slice(0, -1).map(painted);
+      break;
+    default: {
+      yield* view.heading().map(painted);
+      const rows = new CondensedRows(view.digest, options.detail);
+      for (let page = 0; page < rows.pageCount; page++) {
+        for (const line of rows.page(page, options.hiddenFields))
+          yield painted(line.role === 'more' ? { ...line, text: line.text.replace(/:.*/, '') } : line);
+      }
+    }
+  }
+}
+
+function* listJson(key: string, items: Iterable<object>): Generator<string> {
+  yield `,\n"${key}":[`;
+  let separator = '\n';
+  for (const item of items) {
+    yield separator + toJson(item);
+    separator = ',\n';
+  }
+  yield ']';
+}

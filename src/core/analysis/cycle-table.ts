@@ -1,0 +1,77 @@
+import { NONE } from './kube-object';
+
+export enum CycleFlag {
+  Started = 1,
+  Ended = 2,
+  HasId = 4,
+  Inferred = 8,
+  /** A scheduler pass, which has no object of its own. */
+  Pass = 16,
+  Failed = 32,
+}
+
+/** A log's cycles, numbered by their first records. */
+export class CycleTable {
+  count = 0;
+  readonly object: Int32Array;
+  readonly controller: Int32Array;
+  readonly process: Int32Array;
+  readonly flags: Uint8Array;
+  readonly first: Int32Array;
+  readonly last: Int32Array;
+  /** By record: its cycle, or NONE. */
+  readonly ofRecord: Int32Array;
+  /** By record: the next record of its cycle, or for one outside cycles, of its row. */
+  readonly nextRecord: Int32Array;
+
+  /** There is room for a cycle in every record; the pages that stay unused cost nothing. */
+  constructor(recordCount: number) {
+    this.object = new Int32Array(recordCount);
+    this.controller = new Int32Array(recordCount);
+    this.process = new Int32Array(recordCount);
+    this.flags = new Uint8Array(recordCount);
+    this.first = new Int32Array(recordCount);
+    this.last = new Int32Array(recordCount);
+    this.ofRecord = new Int32Array(recordCount).fill(NONE);
+    this.nextRecord = new Int32Array(recordCount);
+  }
+
+  add(object: number, controller: number, process: number, flags: number): number {
+    this.object[this.count] = object;
+    this.controller[this.count] = controller;
+    this.process[this.count] = process;
+    this.flags[this.count] = flags;
+    return this.count++;
+  }
+
+  has(cycle: number, flags: number): boolean {
+    return (this.flags[cycle] & flags) !== 0;
+  }
+
+  /** Up to `limit` records, following the links from `first`. */
+  recordsFrom(first: number, limit = Infinity): number[] {
+    const records: number[] = [];
+    for (let record = first; record !== NONE && records.length < limit; record = this.nextRecord[record])
+      records.push(record);
+    return records;
+  }
+
+  /** Links each cycle's records, and renumbers the cycles, since an end can claim records from before other cycles. */
+  finish(): void {
+    const { ofRecord, nextRecord, first, last } = this;
+    const renumbered = new Int32Array(this.count).fill(NONE);
+    let count = 0;
+    for (let record = 0; record < ofRecord.length; record++) {
+      nextRecord[record] = NONE;
+      const old = ofRecord[record];
+      if (old === NONE) continue;
+      if (renumbered[old] === NONE) first[(renumbered[old] = count++)] = record;
+      else nextRecord[last[renumbered[old]]] = record;
+      last[(ofRecord[record] = renumbered[old])] = record;
+    }
+    for (const column of [this.object, this.controller, this.process, this.flags]) {
+      const old = column.slice(0, this.count);
+      for (let cycle = 0; cycle < this.count; cycle++) column[renumbered[cycle]] = old[cycle];
+    }
+  }
+}

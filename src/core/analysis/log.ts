@@ -1,0 +1,107 @@
+import type { LogFile } from '../reading/log-file';
+import type { RecordEntry } from '../reading/record-reader';
+import { PIECE } from '../reading/record-table';
+import type { Statement } from '../statements/statement';
+import type { Statements } from '../statements/statements';
+import { type Merged, mergeByTime } from './merge';
+
+/**
+ * The records of one or more files in the order that they happened. A record is its number in that order.
+ * For one file in the usual order, these are the file's own columns and nothing is copied.
+ */
+export class Log {
+  readonly count: number;
+  readonly statement: Int32Array;
+  readonly time: Float64Array;
+  readonly clock: Uint8Array;
+  readonly token: Int32Array;
+  /** What had to be assumed to put the files in order. */
+  readonly assumptions: readonly string[];
+  /** The statements that occur, in order of first sight. */
+  readonly used: number[] = [];
+  readonly occurrences: Int32Array;
+  readonly firstRecord: Int32Array;
+  /** How many different pods the wrappers name. */
+  readonly podCount: number;
+  readonly #merged: Merged | undefined;
+
+  constructor(
+    readonly files: readonly LogFile[],
+    readonly statements: Statements,
+  ) {
+    const isPlain = files.length === 1 && !files[0].layout.newestFirst;
+    this.#merged = isPlain ? undefined : mergeByTime(files, statements);
+    ({
+      count: this.count,
+      statement: this.statement,
+      time: this.time,
+      clock: this.clock,
+      token: this.token,
+    } = this.#merged ?? files[0].table);
+    this.assumptions = this.#merged?.assumptions ?? [];
+    this.occurrences = new Int32Array(statements.list.length);
+    this.firstRecord = new Int32Array(statements.list.length);
+    for (let record = 0; record < this.count; record++) {
+      const statement = this.statement[record];
+      if (statement === PIECE || this.occurrences[statement]++ > 0) continue;
+      this.used.push(statement);
+      this.firstRecord[statement] = record;
+    }
+    const pods = new Set(statements.pods.list.length > 2 ? this.used.map((number) => statements.list[number].pod) : []);
+    this.podCount = pods.size - (pods.has(0) ? 1 : 0);
+  }
+
+  get lineCount(): number {
+    return this.files.reduce((sum, file) => sum + file.lineCount, 0);
+  }
+
+  statementOf(record: number): Statement {
+    return this.statements.list[this.statement[record]];
+  }
+
+  fileNumberOf(record: number): number {
+    return this.#merged ? this.#merged.file[record] : 0;
+  }
+
+  fileOf(record: number): LogFile {
+    return this.files[this.fileNumberOf(record)];
+  }
+
+  slotOf(record: number): number {
+    return this.#merged ? this.#merged.slot[record] : record;
+  }
+
+  /** The record that a slot of a file is, or is a piece of. */
+  recordAt(fileNumber: number, slot: number): number {
+    const { statement, token } = this.files[fileNumber].table;
+    const head = statement[slot] === PIECE ? token[slot] : slot;
+    return this.#merged ? this.#merged.records[fileNumber][head] : head;
+  }
+
+  /** The same number for all that one running program wrote. `pod` is that of the record's statement. */
+  processOf(record: number, pod: number): number {
+    return this.#merged ? pod * this.files.length + this.#merged.chain[this.#merged.file[record]] : pod;
+  }
+
+  /** From 0. */
+  lineOf(record: number): number {
+    return this.fileOf(record).table.line[this.slotOf(record)];
+  }
+
+  /** The first and last line of a record with all its pieces, from 0. */
+  linesOf(record: number): [first: number, last: number] {
+    const file = this.fileOf(record);
+    const slot = this.slotOf(record);
+    const lastPiece = file.table.pieces.get(slot)?.at(-1) ?? slot;
+    return [file.table.line[Math.min(slot, lastPiece)], file.endLine(Math.max(slot, lastPiece))];
+  }
+
+  /** The milliseconds that a record says something took; 0 under a second. */
+  elapsedOf(record: number): number {
+    return this.fileOf(record).table.elapsed.get(this.slotOf(record)) ?? 0;
+  }
+
+  entry(record: number): RecordEntry {
+    return this.fileOf(record).entry(this.slotOf(record));
+  }
+}

@@ -1,0 +1,95 @@
+type Column = Uint8Array | Uint16Array | Int32Array | Float64Array;
+
+/** A longer copy of a column. Pages that are never written cost no memory, so room is cheap. */
+export function grown<T extends Column>(column: T, length = column.length * 2): T {
+  const longer = new (column.constructor as new (length: number) => T)(length);
+  longer.set(column);
+  return longer;
+}
+
+/** The last index below `count` whose value is at most `target`, or -1. Values must not decrease. */
+export function lastAtMost(count: number, valueAt: (index: number) => number, target: number): number {
+  let low = -1;
+  let high = count;
+  while (high - low > 1) {
+    const middle = (low + high) >>> 1;
+    if (valueAt(middle) <= target) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Numbers pairs of integers from 0, in order of first sight, without an object for each. */
+export class PairTable {
+  size = 0;
+  #pairs = new Int32Array(512);
+  /** Open addressing; a slot holds a pair's number plus one. */
+  #slots = new Int32Array(512);
+
+  /** The pair's number. A new pair gets the current `size`. */
+  add(first: number, second: number): number {
+    const slot = this.#slotOf(first, second);
+    if (this.#slots[slot] !== 0) return this.#slots[slot] - 1;
+    this.#pairs[this.size * 2] = first;
+    this.#pairs[this.size * 2 + 1] = second;
+    this.#slots[slot] = ++this.size;
+    if (this.size * 2 === this.#slots.length) this.#grow();
+    return this.size - 1;
+  }
+
+  /** The pair's number, or -1. */
+  find(first: number, second: number): number {
+    return this.#slots[this.#slotOf(first, second)] - 1;
+  }
+
+  #slotOf(first: number, second: number): number {
+    const slots = this.#slots;
+    const pairs = this.#pairs;
+    const mask = slots.length - 1;
+    const hash = Math.imul(Math.imul(first, 0x9e3779b1 | 0) ^ second, 0x85ebca6b | 0);
+    for (let slot = (hash ^ (hash >>> 16)) & mask; ; slot = (slot + 1) & mask) {
+      const at = slots[slot] * 2;
+      if (at === 0 || (pairs[at - 2] === first && pairs[at - 1] === second)) return slot;
+    }
+  }
+
+  #grow(): void {
+    const pairs = (this.#pairs = grown(this.#pairs));
+    this.#slots = new Int32Array(pairs.length);
+    for (let pair = 0; pair < this.size; pair++)
+      this.#slots[this.#slotOf(pairs[pair * 2], pairs[pair * 2 + 1])] = pair + 1;
+  }
+}
+
+/** Numbers strings from 0, which is the empty string. */
+export class Names {
+  readonly list: string[] = [''];
+  readonly #numbers = new Map<string, number>([['', 0]]);
+
+  add(name: string): number {
+    let number = this.#numbers.get(name);
+    if (number === undefined) {
+      // A slice keeps its whole line alive in V8; joining and slicing again makes a copy.
+      const copy = ` ${name}`.slice(1);
+      number = this.list.push(copy) - 1;
+      this.#numbers.set(copy, number);
+    }
+    return number;
+  }
+
+  /** The name's number, or -1. */
+  find(name: string): number {
+    return this.#numbers.get(name) ?? -1;
+  }
+
+  /** The one stored copy of a string. */
+  keep(name: string): string {
+    return this.list[this.add(name)];
+  }
+}
+
+export function ensure<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = create()));
+  return value;
+}

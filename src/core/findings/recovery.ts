@@ -1,0 +1,55 @@
+import type { Analysis } from '../analysis/analysis';
+import { CycleFlag } from '../analysis/cycle-table';
+import { NONE } from '../analysis/kube-object';
+
+/** A cycle with no end this close to the end of the log may yet have failed. */
+const LAST_RECORDS = 2;
+
+/** Tells whether a later cycle of an object went through. */
+export class Recovery {
+  readonly #analysis: Analysis;
+  /** The first record of the last good cycle, by lane and by object. */
+  readonly #ofLane: Int32Array;
+  readonly #ofObject: Int32Array;
+
+  constructor(analysis: Analysis) {
+    this.#analysis = analysis;
+    const { cycles, runs, objects, log } = analysis;
+    this.#ofLane = new Int32Array(runs.laneCount).fill(NONE);
+    this.#ofObject = new Int32Array(objects.list.length).fill(NONE);
+    for (let cycle = 0; cycle < cycles.count; cycle++) {
+      if (cycles.has(cycle, CycleFlag.Failed)) continue;
+      if (
+        !cycles.has(cycle, CycleFlag.Ended) &&
+        log.count - cycles.last[cycle] <= LAST_RECORDS &&
+        !this.#isLikeAGoodOne(cycle)
+      )
+        continue;
+      this.#ofLane[runs.lane[cycle]] = cycles.first[cycle];
+      if (cycles.object[cycle] !== NONE) this.#ofObject[cycles.object[cycle]] = cycles.first[cycle];
+    }
+  }
+
+  /** Undefined for a record whose object has no cycles to judge by. */
+  after(record: number): boolean | undefined {
+    const { cycles, runs } = this.#analysis;
+    const cycle = cycles.ofRecord[record];
+    if (cycle !== NONE && this.#ofLane[runs.lane[cycle]] > record) return true;
+    const object = this.#analysis.objectOf(record);
+    if (!object?.cycles) return undefined;
+    // After a restart the same work goes on in another lane.
+    const later = this.#ofObject[object.id];
+    return later > record && (cycle === NONE || cycles.controller[cycles.ofRecord[later]] === cycles.controller[cycle]);
+  }
+
+  /** An unfinished cycle counts if it says something that the failing one before it never got to. */
+  #isLikeAGoodOne(cycle: number): boolean {
+    const { cycles, runs, log } = this.#analysis;
+    const previous = runs.previous[cycle];
+    if (previous === NONE) return true;
+    const statementsOf = (each: number): number[] =>
+      cycles.recordsFrom(cycles.first[each], 1000).map((record) => log.statement[record]);
+    const before = new Set(statementsOf(previous));
+    return statementsOf(cycle).some((statement) => !before.has(statement));
+  }
+}

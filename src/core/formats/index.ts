@@ -1,0 +1,27 @@
+import { capnslog } from './capnslog';
+import { goLog } from './go-log';
+import { goPanic } from './go-panic';
+import { json } from './json';
+import { klog } from './klog';
+import { kopf } from './kopf';
+import type { Format } from './line';
+import { log4j } from './log4j';
+import { logfmt } from './logfmt';
+import { terminal } from './terminal';
+import { tracing } from './tracing';
+import { zapConsole } from './zap-console';
+
+/** Tried in this order, so a stricter syntax goes before a looser one that starts alike. */
+export const FORMATS: readonly Format[] = [
+  json,
+  klog,
+  logfmt,
+  terminal,
+  goPanic,
+  kopf,
+  goLog,
+  capnslog,
+  tracing,
+  zapConsole,
+  log4j,
+];

@@ -1,0 +1,29 @@
+import { argoWorkflows } from './operators/argo';
+import { flink } from './operators/flink';
+import { jobSet } from './operators/jobset';
+import { kubeflow } from './operators/kubeflow';
+import { kubeRay } from './operators/kuberay';
+import { kubernetes } from './operators/kubernetes';
+import { kueue } from './operators/kueue';
+import { leaderWorkerSet } from './operators/leader-worker-set';
+import { paddle } from './operators/paddle';
+import { spark } from './operators/spark';
+import { tekton } from './operators/tekton';
+import { volcano } from './operators/volcano';
+import { type LoadedProfile, nativeMatcher } from './rulebook';
+
+/** The first rule that matches is used, so the general wording of Kubernetes goes last. */
+export const BUILT_IN_PROFILES: readonly LoadedProfile[] = [
+  kubeflow,
+  kueue,
+  jobSet,
+  leaderWorkerSet,
+  kubeRay,
+  spark,
+  volcano,
+  argoWorkflows,
+  tekton,
+  paddle,
+  flink,
+  kubernetes,
+].map((profile) => ({ profile, compile: nativeMatcher }));

@@ -1,0 +1,19 @@
+import type { Profile } from '../schema';
+
+const line = (message: string): string => `2024-03-05 10:15:30,123 o.a.f.k.o.Controller [INFO ][demo/alpha] ${message}`;
+
+export const flink: Profile = {
+  name: 'Flink operator',
+  states: { FINISHED: 'unknown', CANCELED: 'suspended' },
+  rules: [
+    {
+      sample: line('Job status changed from CREATED to RUNNING'),
+      message: '^Job status changed (?:from \\w+ )?to (?<status>\\w+)$',
+    },
+    {
+      sample: line('Resource fully reconciled, nothing to do...'),
+      message: '^Resource fully reconciled',
+      cycle: 'end',
+    },
+  ],
+};

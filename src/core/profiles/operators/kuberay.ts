@@ -1,0 +1,79 @@
+import { eventLine, jsonLine, RANDOM } from '../samples';
+import type { Profile } from '../schema';
+
+const STATUS = '^(?<status>\\w+)$';
+const cluster = { RayCluster: { name: 'alpha', namespace: 'demo' } };
+
+export const kubeRay: Profile = {
+  name: 'KubeRay',
+  jobKinds: ['RayJob', 'RayCluster', 'RayService'],
+  objectKeys: { 'cluster name': '', ServiceName: 'RayService', RayJob: 'RayJob', rayjob: 'RayJob' },
+  states: {
+    WaitForDashboard: 'pending',
+    WaitForDashboardReady: 'pending',
+    WaitForK8sJob: 'pending',
+    Retrying: 'pending',
+    Suspending: 'suspended',
+    ValidationFailed: 'failed',
+  },
+  children: [
+    { kind: 'RayCluster', owners: ['RayJob', 'RayService'], suffix: `(?:-raycluster)?-${RANDOM}` },
+    { kind: 'Pod', owners: ['RayCluster'], suffix: `-(?<replicaType>head)(?:-${RANDOM})?` },
+    { kind: 'Pod', owners: ['RayCluster'], suffix: `-worker-(?<replicaType>.+)-${RANDOM}` },
+    { kind: 'Pod', owners: ['RayCluster'], suffix: `-(?<replicaType>.+)-worker-${RANDOM}` },
+  ],
+  rules: [
+    {
+      sample: jsonLine('reconciling RayCluster', { 'cluster name': 'alpha' }),
+      message: '^reconciling (?<kind>RayCluster|RayJob|RayService)$',
+      cycle: 'start',
+    },
+    {
+      sample: jsonLine('Unconditional requeue after', cluster),
+      message: '^Unconditional requeue after$',
+      cycle: 'end',
+    },
+    {
+      sample: jsonLine('updateRayJobStatus', { 'new JobStatus': 'FAILED' }),
+      message: '^updateRayJobStatus$',
+      fields: { 'new JobStatus': '^(?<status>FAILED|STOPPED)$' },
+    },
+    {
+      sample: jsonLine('updateRayJobStatus', { 'new JobDeploymentStatus': 'Complete' }),
+      message: '^updateRayJobStatus$',
+      fields: { 'new JobDeploymentStatus': STATUS },
+    },
+    {
+      sample: jsonLine('UpdateState', { newJobStatus: 'RUNNING' }),
+      message: '^UpdateState$',
+      fields: { newJobStatus: STATUS },
+    },
+    {
+      sample: eventLine('RayCluster', 'CreatedWorkerPod', 'Created worker Pod demo/alpha-small-worker-b2c4d'),
+      event: '^(?<podStatus>Created|Deleted)(?:HeadPod|WorkerPod)?$',
+      message: '^\\w+ (?:head |worker )[Pp]od (?:[a-z0-9-]+/)?(?<pod>[a-z0-9.-]*[a-z0-9])(?:;|$)',
+    },
+    {
+      sample: jsonLine('reconcilePods ', { 'head pod is up and running... checking workers': 'alpha-head-b2c4d' }),
+      message: '^reconcilePods',
+      fields: { 'head pod is up and running... checking workers': '^(?<pod>\\S+)$' },
+      cycle: 'inside',
+    },
+    {
+      sample: jsonLine('reconcilePods', {
+        ...cluster,
+        reason: 'KubeRay does not need to delete the head Pod alpha-head. The Pod status is Running, and more',
+      }),
+      message: '^reconcilePods',
+      fields: { reason: 'Pod (?<pod>[a-z0-9-]+)\\. The Pod status is (?<podStatus>\\w+)' },
+    },
+    {
+      sample: jsonLine('reconcilePods', {
+        ...cluster,
+        reason: 'The worker Pod alpha-small-worker-b2c4d status is Failed which is a terminal state',
+      }),
+      message: '^reconcilePods',
+      fields: { reason: 'Pod (?<pod>[a-z0-9-]+) status is (?<podStatus>\\w+)' },
+    },
+  ],
+};

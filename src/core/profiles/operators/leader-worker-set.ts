@@ -1,0 +1,38 @@
+import { eventLine, jsonLine } from '../samples';
+import type { Profile } from '../schema';
+
+export const leaderWorkerSet: Profile = {
+  name: 'LeaderWorkerSet',
+  jobKinds: ['LeaderWorkerSet'],
+  children: [
+    { kind: 'Pod', owners: ['LeaderWorkerSet'], suffix: '-\\d+', replicaType: 'leader' },
+    { kind: 'Pod', owners: ['LeaderWorkerSet'], suffix: '-\\d+-\\d+', replicaType: 'worker' },
+    { kind: 'StatefulSet', owners: ['LeaderWorkerSet'], suffix: '(?:-\\d+)?' },
+  ],
+  rules: [
+    {
+      sample: jsonLine('Leader Reconcile completed.'),
+      message: '^(?:Leader|Worker) Reconcile completed',
+      cycle: 'end',
+    },
+    {
+      sample: eventLine(
+        'LeaderWorkerSet',
+        'GroupsProgressing',
+        'Replicas are progressing, with 1 groups ready of total 2 groups',
+      ),
+      event: '^(?:Groups\\w+|AllGroupsReady)$',
+      message: 'with (?<running>\\d+) groups ready of total (?<expected>\\d+) groups',
+      set: { replicaType: 'groups' },
+    },
+    {
+      sample: eventLine(
+        'LeaderWorkerSet',
+        'RecreateGroup',
+        'Worker pod alpha-0-1 failed, deleted leader pod alpha-0 to recreate group 0',
+      ),
+      event: '^RecreateGroup\\w*$',
+      message: '^Worker pod (?<pod>\\S+) (?<podStatus>failed)',
+    },
+  ],
+};

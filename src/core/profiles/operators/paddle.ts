@@ -1,0 +1,21 @@
+import { eventLine, jsonLine } from '../samples';
+import type { Profile } from '../schema';
+
+export const paddle: Profile = {
+  name: 'Paddle operator',
+  objectKeys: { paddlejob: 'PaddleJob' },
+  rules: [
+    {
+      sample: jsonLine('Reconcile', { paddlejob: 'demo/alpha', version: '7', phase: 'Running', delete: null }),
+      message: '^Reconcile$',
+      fields: { paddlejob: '.', phase: '^(?<status>\\w+)?$' },
+      cycle: 'start',
+    },
+    {
+      sample: eventLine('PaddleJob', 'Created', 'created Pod alpha-worker-0'),
+      event: '^(?<podStatus>Created|Deleted)$',
+      fields: { kind: '^PaddleJob$' },
+      message: '^\\w+ (?:\\S*\\.)?[Pp]od (?<pod>\\S+)$',
+    },
+  ],
+};

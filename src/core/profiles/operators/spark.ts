@@ -1,0 +1,88 @@
+import { eventLine, jsonLine, klogLine, NAMED } from '../samples';
+import type { Profile } from '../schema';
+
+const application = { kind: 'SparkApplication' };
+const named = { name: 'alpha', namespace: 'demo' };
+const POD_NAME = '^(?<pod>\\S+)$';
+
+export const spark: Profile = {
+  name: 'spark-operator',
+  jobKinds: ['SparkApplication'],
+  states: { SUBMISSION_FAILED: 'failed', PENDING_RERUN: 'pending', SUCCEEDING: 'running', FAILING: 'running' },
+  children: [
+    { kind: 'Pod', owners: ['SparkApplication'], suffix: '-(?<replicaType>driver)' },
+    { kind: 'Pod', owners: ['SparkApplication'], suffix: '-[0-9a-f]+-exec-\\d+', replicaType: 'executor' },
+  ],
+  rules: [
+    {
+      sample: klogLine('Starting processing key: "demo/alpha"'),
+      message: `^Starting processing key: "${NAMED}"`,
+      set: application,
+      cycle: 'start',
+    },
+    {
+      sample: klogLine('Ending processing key: "demo/alpha"'),
+      message: `^Ending processing key: "${NAMED}"`,
+      set: application,
+      cycle: 'end',
+    },
+    {
+      sample: jsonLine('Reconciling SparkApplication', named),
+      message: '^Reconciling (?<kind>SparkApplication)$',
+      cycle: 'start',
+    },
+    {
+      sample: jsonLine('Finished reconciling SparkApplication', named),
+      message: '^Finished reconciling (?<kind>SparkApplication)$',
+      cycle: 'end',
+    },
+    {
+      sample: jsonLine('SparkApplication updated', { ...named, oldState: 'SUBMITTED', newState: 'RUNNING' }),
+      message: '^SparkApplication updated$',
+      fields: { newState: '^(?<status>\\w+)$' },
+      set: application,
+      cycle: 'outside',
+    },
+    {
+      sample: jsonLine('Spark pod updated', { name: 'alpha-driver', namespace: 'demo', newPhase: 'Running' }),
+      message: '^Spark pod updated$',
+      fields: { name: POD_NAME, newPhase: '^(?<podStatus>\\w+)$' },
+      cycle: 'outside',
+    },
+    {
+      sample: jsonLine('Spark pod created', { name: 'alpha-driver', namespace: 'demo' }),
+      message: '^Spark pod (?<podStatus>created|deleted)$',
+      fields: { name: POD_NAME },
+      cycle: 'outside',
+    },
+    {
+      sample: klogLine('Pod alpha-driver deleted in namespace demo.'),
+      message: '^Pod (?<pod>\\S+) (?:added|updated|(?<podStatus>deleted)) in namespace (?<namespace>[a-z0-9-]+)\\.$',
+      cycle: 'outside',
+    },
+    {
+      sample: eventLine(
+        'SparkApplication',
+        'SparkExecutorFailed',
+        'Executor [alpha-1f-exec-1] failed with ExitCode: 137, Reason: OOMKilled',
+      ),
+      event: '^SparkExecutorFailed$',
+      message: '^Executor \\[?(?<pod>[a-z0-9.-]+)\\]? failed with ExitCode: (?<exitCode>-?\\d+)',
+      set: { replicaType: 'executor' },
+    },
+    {
+      sample: eventLine('SparkApplication', 'SparkDriverRunning', 'Driver alpha-driver is running'),
+      event: '^Spark(?:Driver|Executor)(?<podStatus>Pending|Running|Completed|Failed)$',
+      message: '^(?<replicaType>Driver|Executor) \\[?(?<pod>[a-z0-9.-]+)',
+    },
+    {
+      sample: eventLine(
+        'SparkApplication',
+        'SparkApplicationFailed',
+        'SparkApplication alpha failed: driver container failed',
+      ),
+      event: '^SparkApplication(?:Submission)?(?<status>Submitted|Completed|Failed)$',
+      message: '^[^:]*(?:: (?<reason>.*))?',
+    },
+  ],
+};

@@ -1,0 +1,51 @@
+import { klogLine, NAMED } from '../samples';
+import type { Profile } from '../schema';
+
+const job = { kind: 'Job' };
+
+export const volcano: Profile = {
+  name: 'Volcano',
+  states: { Aborted: 'suspended', Terminated: 'failed', Inqueue: 'pending' },
+  children: [{ kind: 'Pod', owners: ['Job'], suffix: '-(?<replicaType>[a-z][a-z0-9-]*)-\\d{1,4}' }],
+  rules: [
+    {
+      sample: klogLine('Open Session 55ab3cf8 with <1> Job and <1> Queues'),
+      message: '^Open Session ',
+      cycle: 'pass-start',
+    },
+    { sample: klogLine('Close Session 55ab3cf8'), message: '^Close Session ', cycle: 'pass-end' },
+    {
+      sample: klogLine('Try to handle request <Queue: , Job: demo/alpha, Task:, Event:OutOfSync>'),
+      message: `^Try to handle request <.*?Job: ${NAMED}`,
+      set: job,
+      cycle: 'start',
+    },
+    {
+      sample: klogLine('Starting to sync up Job <demo/alpha>, current version 0'),
+      message: `^(?:Starting to sync up|Killing) Job <${NAMED}>`,
+      set: job,
+      cycle: 'inside',
+    },
+    {
+      sample: klogLine('Finished Job <demo/alpha> sync up, current version 0'),
+      message: `^Finished Job <${NAMED}> (?:sync up|killing)`,
+      set: job,
+      cycle: 'end',
+    },
+    {
+      sample: klogLine('Execute <SyncJob> on Job <demo/alpha> in <Running> by <*state.runningState>.'),
+      message: `^Execute <\\w+> on Job <${NAMED}> in <(?<status>\\w+)>`,
+      set: job,
+    },
+    {
+      sample: klogLine('Pod <demo/alpha-ps-0> is terminating'),
+      message: '^Pod <(?<namespace>[a-z0-9-]+)/(?<pod>[^>]+)> is terminating',
+      set: { podStatus: 'deleted' },
+    },
+    {
+      sample: klogLine('Binding Task <demo/alpha-ps-0> to node <n1>'),
+      // A binding is tentative until the pass commits, so it gives no state.
+      message: '^(?:Binding|Considering) Task <(?<namespace>[a-z0-9-]+)/(?<pod>[^>]+)>',
+    },
+  ],
+};

@@ -1,0 +1,85 @@
+import { Byte, byteSet, skipWhile } from '../bytes/ascii';
+import type { Slab } from '../bytes/slab';
+import type { ProfileKeys } from '../formats/keys';
+import { Clock } from '../formats/stamp';
+import { type Layout, PLAIN_LAYOUT } from '../wrappers/wrapping';
+import { LineReader } from './line-reader';
+import { LineSplitter } from './line-splitter';
+
+/** How much of a file decides its layout, and whether it is a log of ours at all. */
+export const HEAD_BYTES = 1 << 17;
+const HEAD_LINES = 300;
+const SPACE = byteSet(' ');
+const NO_KEYS: ProfileKeys = { cycleKeys: [], passKeys: [], volatileKeys: [] };
+/** Any Java or Go program writes these, so they count only beside a word of Kubernetes. */
+const EVERYDAY_FORMATS = ['log4j', 'go-log', 'go-panic'];
+const KUBERNETES_WORDS = /reconcil|k8s|kube|operator|namespace|\bpods?\b|informer|leader/i;
+
+interface Survey {
+  readonly layout: Layout;
+  lines: number;
+  records: number;
+  everydayRecords: number;
+  earlier: number;
+  later: number;
+  isWrapped: boolean;
+}
+
+let reader: LineReader | undefined;
+
+export function detectLayout(head: Slab, length: number): Layout {
+  const { layout, earlier, later, isWrapped } = bestSurvey(head, length);
+  return { ...layout, newestFirst: earlier > 4 * later && (earlier >= 3 || isWrapped) };
+}
+
+/** Whether the start of a file shows a log in one of our formats. */
+export function isOperatorLog(head: Slab, length: number): boolean {
+  const { lines, records, everydayRecords } = bestSurvey(head, length);
+  const isTelling = everydayRecords === 0 || KUBERNETES_WORDS.test(head.text(0, length));
+  const count = isTelling ? records : records - everydayRecords;
+  return count >= 3 || (count > 0 && count * 4 >= lines);
+}
+
+function bestSurvey(head: Slab, length: number): Survey {
+  let best = survey(head, length, PLAIN_LAYOUT);
+  if (best.records * 2 > best.lines) return best;
+  const prettyIndent = indentOfFirstObject(head, length);
+  const others = [{ prefixWords: 2 }, { prefixWords: 3 }, ...(prettyIndent < 0 ? [] : [{ prettyIndent }])];
+  for (const other of others) {
+    const candidate = survey(head, length, { ...PLAIN_LAYOUT, ...other });
+    if (candidate.records > best.records * 2) best = candidate;
+  }
+  return best;
+}
+
+function survey(head: Slab, length: number, layout: Layout): Survey {
+  const { line, wrapping } = (reader ??= new LineReader(NO_KEYS));
+  wrapping.layout = layout;
+  const found = { layout, lines: 0, records: 0, everydayRecords: 0, earlier: 0, later: 0, isWrapped: false };
+  let previous = NaN;
+  const lines = new LineSplitter(head, 0, length, layout.prettyIndent);
+  for (; found.lines < HEAD_LINES && lines.step(); found.lines++) {
+    reader.read(head, lines.start, lines.end, lines.hasColour);
+    const isWrapped = wrapping.stamp.clock !== Clock.None;
+    const { time, clock } = isWrapped ? wrapping.stamp : line.stamp;
+    if (clock === Clock.Exact) {
+      if (time < previous) found.earlier++;
+      if (time > previous) found.later++;
+      previous = time;
+      found.isWrapped ||= isWrapped;
+    }
+    // Any JSON with a "message" reads as a record, but that alone does not make a file a log.
+    if (!line.format || (line.level < 0 && clock === Clock.None && line.logger.isEmpty)) continue;
+    found.records++;
+    if (EVERYDAY_FORMATS.includes(line.format.name)) found.everydayRecords++;
+  }
+  return found;
+}
+
+function indentOfFirstObject(head: Slab, length: number): number {
+  for (const lines = new LineSplitter(head, 0, length); lines.step();) {
+    const brace = skipWhile(head.bytes, lines.start, lines.end, SPACE);
+    if (brace === lines.end - 1 && head.bytes[brace] === Byte.OpenBrace) return brace - lines.start;
+  }
+  return -1;
+}

@@ -1,0 +1,240 @@
+import { ensure } from '../bytes/tables';
+import { type Reference, readReference } from '../payloads/reference';
+import type { RecordEntry } from '../reading/record-reader';
+import { builtInKind, capitalised } from './kinds';
+import { Firmness } from './statement';
+
+export interface Identity extends Reference {
+  readonly firmness: Firmness;
+}
+
+/** What a record's fields say of its object and controller. */
+export interface FieldIdentity {
+  readonly identity: Identity | undefined;
+  /** No other object is named, so a `uid` or a `phase` can only be this one's. */
+  readonly isAlone: boolean;
+  readonly controller: string;
+}
+
+enum Use {
+  None,
+  Name,
+  Namespace,
+  RequestName,
+  RequestNamespace,
+  Request,
+  KubeRsReference,
+  Kind,
+  ControllerKind,
+  Controller,
+  Component,
+  Uid,
+  /** May hold an object of no stated kind. */
+  Holder,
+  /** May hold an object whose kind is the key. */
+  KindKey,
+  /** `widgetName`, `widget_name`. */
+  NameKey,
+}
+
+interface KeyUse {
+  readonly use: Use;
+  readonly kind: string;
+  readonly lowerCase: string;
+  /** A profile vouches that the key holds a name. */
+  readonly isListed: boolean;
+}
+
+const USES: readonly (readonly [RegExp, Use])[] = [
+  [/^(?:name|Name)$/, Use.Name],
+  [/^(?:namespace|Namespace|ns)$/, Use.Namespace],
+  [/^(?:req(?:uest)?|resource)[._]name$/i, Use.RequestName],
+  [/^(?:req(?:uest)?|resource)[._]namespace$/i, Use.RequestNamespace],
+  [/^(?:req|request|namespacedName|[\w.]+\/key)$/i, Use.Request],
+  [/^object\.ref$/, Use.KubeRsReference],
+  [/^(?:kind|gvk|resource\.kind|[\w.]+\/kind)$/i, Use.Kind],
+  [/^(?:controller|reconciler) ?kind$/i, Use.ControllerKind],
+  [/^(?:controller|reconciler)$/i, Use.Controller],
+  [/^component$/, Use.Component],
+  [/^(?:uid|resource\.uid)$/, Use.Uid],
+  [/^(?:key|obj|object|instance|cr)$/i, Use.Holder],
+  // These often hold `a/b`, and never the record's object.
+  [
+    /(?:path|url|uri|file|dir|image|type|version|group|source|platform|arch|branch|repo|ref|err|error|event|user|func|gv|lock|finalizer|label|message|reason|host|owner|obj|namespace)s?$/i,
+    Use.None,
+  ],
+  [/^[a-z][a-z]*[_ ]?name$/i, Use.NameKey],
+  [/^[a-z]+$/i, Use.KindKey],
+];
+
+/** The ways to name an object, weakest first. Among equals the first wins, as context fields come first. */
+enum Score {
+  None,
+  BareName,
+  ClusterScoped,
+  NameBesideNamespace,
+  Namespaced,
+  Reconciled,
+  Requested,
+}
+
+const MAX_CACHED_KEYS = 10_000;
+
+/** Finds the object that a record's fields are about, whichever of the many ways it is written in. */
+export class IdentityReader {
+  readonly #objectKeys: ReadonlyMap<string, string>;
+  readonly #uses = new Map<string, KeyUse>();
+
+  constructor(objectKeys: ReadonlyMap<string, string>) {
+    this.#objectKeys = objectKeys;
+  }
+
+  read(entry: RecordEntry): FieldIdentity {
+    if (this.#uses.size > MAX_CACHED_KEYS) this.#uses.clear();
+    const firsts: (string | undefined)[] = [];
+    const uses = entry.fields.map(({ key, value }) => {
+      const keyUse = ensure(this.#uses, key, () => this.#useOf(key));
+      firsts[keyUse.use] ??= value;
+      return keyUse;
+    });
+    const controller = controllerOf(entry, firsts);
+    let best: Identity | undefined;
+    let bestScore = Score.None;
+    let isAlone = true;
+    for (let i = 0; i < uses.length; i++) {
+      if (uses[i].use === Use.None) continue;
+      const found = candidate(uses[i], entry.fields[i].value, firsts, entry);
+      if (!found) continue;
+      const [identity, score] = found;
+      if (best && best.name !== identity.name) isAlone = false;
+      if (score > bestScore) {
+        // `Widget={…} name=…` is one object, and only the first form tells its kind.
+        best =
+          best?.name === identity.name && !identity.kind
+            ? { ...identity, kind: best.kind, firmness: best.firmness }
+            : identity;
+        bestScore = score;
+      }
+    }
+    // A controller with no object of its own logs an empty name.
+    if (!best?.name) return { identity: undefined, isAlone, controller };
+    const stated = kindIn(firsts[Use.ControllerKind]) ?? (best.kind && !isAlone ? undefined : kindIn(firsts[Use.Kind]));
+    const isStated =
+      stated !== undefined && (best.firmness < Firmness.Keyed || bestScore >= Score.Reconciled || isAlone);
+    const identity = {
+      kind: isStated ? stated : best.kind,
+      firmness: isStated ? Firmness.Stated : best.firmness,
+      namespace: best.namespace,
+      name: best.name,
+      uid: best.uid ?? (isAlone ? firsts[Use.Uid] : undefined),
+    };
+    return { identity, isAlone, controller };
+  }
+
+  #useOf(key: string): KeyUse {
+    const listed = this.#objectKeys.get(key);
+    const use = listed === undefined ? (USES.find(([pattern]) => pattern.test(key))?.[1] ?? Use.None) : Use.KindKey;
+    const stem = use === Use.NameKey ? key.replace(/[_ ]?name$/i, '') : key;
+    const kind = listed ?? (use >= Use.KindKey ? capitalised(stem) : '');
+    return { use, kind, lowerCase: stem.toLowerCase(), isListed: listed !== undefined };
+  }
+}
+
+type Firsts = readonly (string | undefined)[];
+
+function candidate(key: KeyUse, value: string, firsts: Firsts, entry: RecordEntry): [Identity, Score] | undefined {
+  const namespace = firsts[Use.Namespace];
+  switch (key.use) {
+    case Use.RequestName:
+      return [plain(firsts[Use.RequestNamespace], value), Score.Requested];
+    case Use.KubeRsReference:
+      return readKubeRsReference(value);
+    case Use.Name: {
+      const isReconciled = entry.idKey === 'reconcileID' || firsts[Use.ControllerKind] !== undefined;
+      if (isReconciled) return [plain(namespace ?? '', value), Score.Reconciled];
+      const reference = readReference(value);
+      if (reference?.namespace) return [plain(reference.namespace, reference.name), Score.Namespaced];
+      return reference && namespace !== undefined ? [plain(namespace, reference.name), Score.Namespaced] : undefined;
+    }
+    case Use.Request:
+    case Use.Holder:
+    case Use.KindKey:
+    case Use.NameKey:
+      return keyedCandidate(key, value, namespace, entry);
+    default:
+      return undefined;
+  }
+}
+
+function keyedCandidate(
+  key: KeyUse,
+  value: string,
+  namespace: string | undefined,
+  entry: RecordEntry,
+): [Identity, Score] | undefined {
+  // A logger made before its object exists writes an empty namespace and a dot.
+  const isDotted = key.lowerCase === 'job' && namespace === undefined && /^[a-z\d-]*\.[^/]+$/.test(value);
+  const reference = readReference(
+    isDotted ? value.replace(/^\./, '').replace('.', value[0] === '.' ? '.' : '/') : value,
+  );
+  if (!reference || /^v\d+(?:(?:alpha|beta)\d+)?$/.test(reference.name)) return undefined;
+  const kind = reference.kind ?? key.kind;
+  const firmness = reference.kind ? Firmness.Stated : kind ? Firmness.Keyed : Firmness.Unknown;
+  const identity = {
+    kind,
+    firmness,
+    namespace: reference.namespace ?? namespace,
+    name: reference.name,
+    uid: reference.uid,
+  };
+  if (reference.namespace) return [identity, key.use === Use.Request ? Score.Requested : Score.Namespaced];
+  if (reference.namespace === '') {
+    const hasOtherMembers = !reference.kind && value.includes(',') && !value.includes('amespace"');
+    if (hasOtherMembers || (value[0] === '/' && key.use >= Use.KindKey && !isOwnKey(key, entry))) return undefined;
+    return [identity, key.use === Use.Request ? Score.Requested : Score.ClusterScoped];
+  }
+  if (!/^[a-z\d][a-z\d.-]*$/.test(reference.name) || /^(?:true|false|null|[\d.]+[a-z]{0,2})$/.test(reference.name))
+    return undefined;
+  const isVouchedFor = key.isListed || isDotted || (key.use >= Use.KindKey && isOwnKey(key, entry));
+  if (namespace === undefined) return isVouchedFor ? [identity, Score.BareName] : undefined;
+  if (isVouchedFor) return [identity, Score.Namespaced];
+  const isLikely = key.use === Use.NameKey || key.use === Use.Request || builtInKind(key.lowerCase) !== undefined;
+  return isLikely && key.lowerCase !== 'node' ? [identity, Score.NameBesideNamespace] : undefined;
+}
+
+/** Operators name their logger after their kind, and use the same word as the object's key. */
+function isOwnKey({ lowerCase }: KeyUse, { logger, message }: RecordEntry): boolean {
+  if (lowerCase.length < 3) return false;
+  const words = `${logger} ${/^\W*(?:reconcil|sync)\w* (\w+)/i.exec(message)?.[1] ?? ''}`
+    .toLowerCase()
+    .split(/[^a-z]+/);
+  return words.some((word) => word.replace(/(?:controller|reconciler)$/, '') === lowerCase);
+}
+
+function plain(namespace: string | undefined, name: string): Identity {
+  return { kind: '', firmness: Firmness.Unknown, namespace, name, uid: undefined };
+}
+
+/** `Kind.version.group/name.namespace`: the name comes first. */
+function readKubeRsReference(value: string): [Identity, Score] | undefined {
+  const [, kind, name, namespace = ''] = /^(\w+)[\w.-]*\/([\w.-]+?)(?:\.([\w-]+))?$/.exec(value) ?? [];
+  return name ? [{ kind, firmness: Firmness.Stated, namespace, name, uid: undefined }, Score.Requested] : undefined;
+}
+
+/** The kind in `Widget`, `example.com/v1, Kind=Widget` or `example.com.Widget`. */
+function kindIn(value: string | undefined): string | undefined {
+  return value && value.length < 200 ? /(?:^|[=.])([A-Z]\w*)$/.exec(value)?.[1] : undefined;
+}
+
+/** These formats name the class or module that logs, which changes within a cycle. */
+const CLASS_LOGGERS = ['log4j', 'tracing', 'kopf'];
+
+function controllerOf({ logger, idKey, format }: RecordEntry, firsts: Firsts): string {
+  const field = firsts[Use.Controller];
+  // Kubernetes' own controllers put the owning object under `controller`.
+  if (logger.endsWith('-controller') && !idKey && firsts[Use.ControllerKind] === undefined) return logger;
+  if (field !== undefined) return field;
+  const name = logger || (firsts[Use.Component] ?? '');
+  if (CLASS_LOGGERS.includes(format)) return '';
+  return idKey || /controller(?!-runtime$)|reconcil/i.test(name) ? name : '';
+}

@@ -1,0 +1,50 @@
+import type { RecordEntry } from '../reading/record-reader';
+import { maskVolatile } from '../reading/volatile';
+import { briefValue, type Narrator } from './narrator';
+
+const MAX_DIFFERENCES = 4;
+const MAX_COMPARED_LENGTH = 4000;
+
+/** How one record differs from another of its family, such as `readyReplicas 0→1`. Undefined if that has no short answer. */
+export function describeDifference(narrator: Narrator, before: number, after: number): string | undefined {
+  const [old, now] = [narrator.entry(before), narrator.entry(after)];
+  const differences = differingWords(narrator.headline(old), narrator.headline(now));
+  const fields = differences && differingFields(old, now);
+  if (!fields) return undefined;
+  differences.push(...fields);
+  return differences.length > 0 && differences.length <= MAX_DIFFERENCES ? differences.join(', ') : undefined;
+}
+
+function differingFields(old: RecordEntry, now: RecordEntry): string[] | undefined {
+  if (old.fields.length !== now.fields.length) return undefined;
+  const differences: string[] = [];
+  for (const [index, { key, value, isVolatile }] of now.fields.entries()) {
+    const before = old.fields[index];
+    if (before.key !== key) return undefined;
+    if (isVolatile || before.value === value || /^err(?:or)?$/.test(key)) continue;
+    const words = differingWords(before.value, value);
+    if (words?.length === 0) continue;
+    const isLong = Math.max(value.length, before.value.length) > 40;
+    if (!isLong) differences.push(`${key} ${briefValue(before.value) || '""'}→${briefValue(value) || '""'}`);
+    else differences.push(words && words.length <= 2 ? `${key}: ${words.join(', ')}` : `${key} changed`);
+  }
+  return differences;
+}
+
+/** For texts of the same build: each word that differs, after the word that introduces it. */
+function differingWords(old: string, now: string): string[] | undefined {
+  if (old === now) return [];
+  const wordsOf = (text: string): string[] =>
+    maskVolatile(text.slice(0, MAX_COMPARED_LENGTH)).match(/[^\s,=:"'{}()[\]]+/g) ?? [];
+  const [oldWords, words] = [wordsOf(old), wordsOf(now)];
+  if (oldWords.length !== words.length) return undefined;
+  const differences: string[] = [];
+  for (const [index, word] of words.entries()) {
+    if (word === oldWords[index]) continue;
+    // Two in a row is another sentence, not another value.
+    if (index > 0 && words[index - 1] !== oldWords[index - 1]) return undefined;
+    const change = `${briefValue(oldWords[index])}→${briefValue(word)}`;
+    differences.push(index > 0 ? `${words[index - 1]} ${change}` : `${change} ${words.slice(1, 3).join(' ')}`);
+  }
+  return differences;
+}

@@ -1,0 +1,111 @@
+import type { Analysis } from '../analysis/analysis';
+import type { KubeObject } from '../analysis/kube-object';
+import { readEvent } from '../payloads/event';
+import { isSecretKey, maskSecrets } from '../payloads/secrets';
+import type { RecordEntry, RecordField } from '../reading/record-reader';
+import { errorOf } from '../statements/problems';
+import { Times, type Zone } from './times';
+import { shortened } from './units';
+
+const MASK = '[masked]';
+/** Keys that only repeat what a row's other columns say. */
+const CONTEXT_KEY = /^(?:controller|reconciler|component$|gvk$|func$|file$|uid$|commit$|logger$|kind$|err(?:or)?$)/i;
+const MAX_VALUE_LENGTH = 80;
+/** Nothing past this is ever shown in a summary, so nothing past it is masked or searched. */
+const MAX_TOLD_LENGTH = 4000;
+
+/** Puts one log's records, objects and times into words, for findings and views alike. */
+export class Narrator {
+  readonly times: Times;
+  readonly #masksSecrets: boolean;
+  #hasOneKind: boolean | undefined;
+
+  constructor(
+    readonly analysis: Analysis,
+    zone: Zone = 'utc',
+    masksSecrets = false,
+  ) {
+    this.times = new Times(analysis.log, zone);
+    this.#masksSecrets = masksSecrets;
+  }
+
+  /** Secrets are masked here, before anything is cut: a cut could part a secret from the key that gives it away. */
+  entry(record: number): RecordEntry {
+    const entry = this.analysis.log.entry(record);
+    if (!this.#masksSecrets) return entry;
+    const fields = entry.fields.map((field) => ({
+      ...field,
+      value: isSecretKey(field.key) ? MASK : maskSecrets(field.value),
+    }));
+    return { ...entry, message: maskSecrets(entry.message), body: maskSecrets(entry.body), fields };
+  }
+
+  /** Other text that came from the log. */
+  quote(text: string): string {
+    return this.#masksSecrets ? maskSecrets(text) : text;
+  }
+
+  /** The shortest name that tells an object from the others in this log. */
+  nameOf(object: KubeObject): string {
+    const { directory, list } = this.analysis.objects;
+    this.#hasOneKind ??= list.every(({ kind }) => kind === list[0].kind);
+    let other = directory.named(object.name, undefined);
+    while (other?.namespace === object.namespace) other = other.namesake;
+    const name = other ? object.key : object.name;
+    return this.#hasOneKind || !object.kind ? name : `${object.kind} ${name}`;
+  }
+
+  /** `L12`, or `file:12` when there are several files. */
+  placeOf(record: number): string {
+    const { log } = this.analysis;
+    return `${log.files.length > 1 ? `${log.fileOf(record).name}:` : 'L'}${log.lineOf(record) + 1}`;
+  }
+
+  /** A record's message with its error, or an event's reason and text. */
+  headline(entry: RecordEntry): string {
+    const event = readEvent(entry);
+    if (event) return `${event.reason}: ${event.text.slice(0, MAX_TOLD_LENGTH)}`;
+    const message = entry.message.trim().slice(0, MAX_TOLD_LENGTH);
+    const error = errorOf(entry)?.slice(0, MAX_TOLD_LENGTH);
+    if (error === undefined)
+      return entry.body && /[:{[]$/.test(message) ? `${message} ${entry.body.slice(0, MAX_TOLD_LENGTH)}` : message;
+    return /^(?:Reconciler error|Unhandled Error|)$/.test(message)
+      ? error
+      : `${message.replace(/[.:]$/, '')}: ${error}`;
+  }
+
+  /** The fields that say something beyond the record's object and controller. */
+  tellingFields(entry: RecordEntry, object: KubeObject | undefined): RecordField[] {
+    if (readEvent(entry)) return [];
+    const isIdentity = (value: string): boolean =>
+      object !== undefined &&
+      ([object.name, object.namespace, object.key, object.kind, `${object.namespace}.${object.name}`].includes(value) ||
+        (value.length < 2 * object.key.length + 40 && value.includes(`"${object.name}"`)));
+    return entry.fields.filter(
+      ({ key, value, isVolatile }) =>
+        !isVolatile &&
+        value !== '' &&
+        !isIdentity(value) &&
+        !(CONTEXT_KEY.test(key) && (object || key !== 'controller')),
+    );
+  }
+
+  /** A record in one line of at most `length` characters. */
+  say(record: number, length: number): string {
+    const entry = this.entry(record);
+    let text = shortened(this.headline(entry), length);
+    for (const { key, value } of this.tellingFields(entry, this.analysis.objectOf(record))) {
+      const pair = ` ${key}=${briefValue(value)}`;
+      if (text.length + pair.length > length) return `${text} …`;
+      text += pair;
+    }
+    return text.trimStart();
+  }
+}
+
+/** A value for a summary, with a reference as `namespace/name`. */
+export function briefValue(value: string): string {
+  const reference = /^\{"name": ?"([^"]+)"(?:, ?"namespace": ?"([^"]+)")?\}$/.exec(value);
+  if (reference) return reference[2] ? `${reference[2]}/${reference[1]}` : reference[1];
+  return shortened(value, MAX_VALUE_LENGTH);
+}

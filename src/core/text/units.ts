@@ -1,0 +1,35 @@
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+}
+
+/** `1 line`, `2,662 lines`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** At most two units: `250ms`, `1.5s`, `4m48s`, `2h5m`, `3d4h`. */
+export function formatDuration(milliseconds: number): string {
+  if (milliseconds < 0.95) return '<1ms';
+  if (milliseconds < 999.5) return `${Math.round(milliseconds)}ms`;
+  if (milliseconds < 9950) return `${Number((milliseconds / 1000).toFixed(1))}s`;
+  const seconds = Math.round(milliseconds / 1000);
+  const pair = (big: number, bigUnit: string, small: number, smallUnit: string): string =>
+    `${Math.floor(big)}${bigUnit}${Math.floor(small) > 0 ? Math.floor(small) + smallUnit : ''}`;
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return pair(seconds / 60, 'm', seconds % 60, 's');
+  if (seconds < 86_400) return pair(seconds / 3600, 'h', (seconds % 3600) / 60, 'm');
+  return pair(seconds / 86_400, 'd', (seconds % 86_400) / 3600, 'h');
+}
+
+/** Cuts the middle out, because an error's cause is at its end. */
+export function shortened(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const head = Math.floor(length * 0.45);
+  return `${text.slice(0, head)} … ${text.slice(head + 3 - length)}`.toWellFormed();
+}
+
+/** `a, b, c and 4 more`. */
+export function listed(items: readonly string[], limit: number): string {
+  const shown = items.length > limit + 1 ? items.slice(0, limit) : items;
+  return shown.join(', ') + (shown === items ? '' : ` and ${formatCount(items.length - limit)} more`);
+}

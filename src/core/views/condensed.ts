@@ -1,0 +1,125 @@
+import { NONE } from '../analysis/kube-object';
+import { RowKind } from '../analysis/rows';
+import { lastAtMost } from '../bytes/tables';
+import { counted } from '../text/units';
+import { alignRows, type Digest } from './digest';
+import { formatRecord } from './record-lines';
+
+/** `rows` is one line a row; `examples` adds its first cycle or record; `all` adds every record. */
+export type Detail = 'rows' | 'examples' | 'all';
+
+export interface CondensedLine {
+  readonly text: string;
+  /** The record that the line stands for, or NONE. */
+  readonly record: number;
+  readonly role: 'heading' | 'finding' | 'row' | 'record' | 'more' | 'page';
+}
+
+/** A page is sized to open at once and to stay far below the editor's limits. */
+const ROWS_A_PAGE = 500;
+const RECORDS_A_PAGE = 3000;
+const MAX_EXAMPLES = 40;
+/** How far a row of variants is searched for different ones. */
+const MAX_SEARCHED = 3000;
+const INDENT = '    ';
+
+/** The rows of the condensed view, a page at a time. */
+export class CondensedRows {
+  readonly #digest: Digest;
+  readonly #detail: Detail;
+  /** With every record listed: the records in row order, and where each row's begin. */
+  readonly #listing: { readonly records: Int32Array; readonly starts: Int32Array } | undefined;
+
+  constructor(digest: Digest, detail: Detail) {
+    this.#digest = digest;
+    this.#detail = detail;
+    if (detail === 'all') this.#listing = listByRow(digest);
+  }
+
+  get pageCount(): number {
+    const { rows, shownRecords } = this.#digest;
+    return Math.max(1, Math.ceil(this.#listing ? shownRecords / RECORDS_A_PAGE : rows.length / ROWS_A_PAGE));
+  }
+
+  /** The page that shows a record's row, or the nearest row before it. */
+  pageOf(record: number): number {
+    const { rows, first, narrator } = this.#digest;
+    if (this.#listing) return Math.floor(Math.max(this.#listing.records.indexOf(record), 0) / RECORDS_A_PAGE);
+    const index = rows.indexOf(narrator.analysis.rows.ofRecord[record]);
+    return Math.floor(
+      Math.max(index >= 0 ? index : lastAtMost(rows.length, (at) => first[rows[at]], record), 0) / ROWS_A_PAGE,
+    );
+  }
+
+  page(page: number, hiddenFields: readonly string[]): CondensedLine[] {
+    const digest = this.#digest;
+    const [from, to] = this.#rowRange(page);
+    const texts = Array.from(digest.rows.subarray(from, to), (row) => digest.text(row));
+    const recordLine = (record: number): CondensedLine => ({
+      text: INDENT + formatRecord(digest.narrator, record, hiddenFields),
+      record,
+      role: 'record',
+    });
+    return alignRows(texts).flatMap((text, index): CondensedLine[] => {
+      const row = digest.rows[from + index];
+      const head: CondensedLine = { text, record: digest.first[row], role: 'row' };
+      if (this.#detail === 'rows') return [head];
+      if (this.#listing) {
+        const { records, starts } = this.#listing;
+        const start = Math.max(starts[from + index], page * RECORDS_A_PAGE);
+        return [
+          head,
+          ...Array.from(
+            records.subarray(start, Math.min(starts[from + index + 1], (page + 1) * RECORDS_A_PAGE)),
+            recordLine,
+          ),
+        ];
+      }
+      const isProse =
+        digest.records[row] === 1 && digest.narrator.analysis.log.statementOf(head.record).format === 'text';
+      const examples = isProse ? [] : this.#examplesOf(row);
+      const hidden = isProse ? 0 : digest.records[row] - examples.length;
+      const more: CondensedLine[] =
+        hidden > 0
+          ? [{ text: `${INDENT}… ${counted(hidden, 'more record')}: list them all`, record: head.record, role: 'more' }]
+          : [];
+      return [head, ...examples.map(recordLine), ...more];
+    });
+  }
+
+  #rowRange(page: number): [from: number, to: number] {
+    const { length } = this.#digest.rows;
+    if (!this.#listing) return [page * ROWS_A_PAGE, (page + 1) * ROWS_A_PAGE];
+    const { starts } = this.#listing;
+    const rowAt = (position: number): number => lastAtMost(length, (index) => starts[index], position);
+    return [Math.max(rowAt(page * RECORDS_A_PAGE), 0), rowAt((page + 1) * RECORDS_A_PAGE - 1) + 1];
+  }
+
+  #examplesOf(row: number): number[] {
+    const { first, isShown, narrator } = this.#digest;
+    const { rows, cycles, log } = narrator.analysis;
+    const kind: RowKind = rows.kind[row];
+    if (kind === RowKind.Repeat || kind === RowKind.Single) return [first[row]];
+    const seen = new Set<number>();
+    const isNew = (record: number): boolean => kind === RowKind.Run || seen.size < seen.add(log.statement[record]).size;
+    const records = cycles.recordsFrom(first[row], MAX_SEARCHED);
+    return records
+      .filter((record) => rows.ofRecord[record] === row && isShown(record) && isNew(record))
+      .slice(0, MAX_EXAMPLES);
+  }
+}
+
+function listByRow({ rows, records: counts, shownRecords, isShown, narrator }: Digest): {
+  records: Int32Array;
+  starts: Int32Array;
+} {
+  const { ofRecord } = narrator.analysis.rows;
+  const starts = new Int32Array(rows.length + 1);
+  const next = new Int32Array(counts.length);
+  for (const [index, row] of rows.entries()) starts[index + 1] = (next[row] = starts[index]) + counts[row];
+  const records = new Int32Array(shownRecords);
+  for (let record = 0; record < ofRecord.length; record++) {
+    if (ofRecord[record] !== NONE && isShown(record)) records[next[ofRecord[record]]++] = record;
+  }
+  return { records, starts };
+}
