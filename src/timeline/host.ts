@@ -18,6 +18,7 @@ interface Client {
   query(): TimelineQuery;
   show(data: TimelineData): void;
   showError(message: string): void;
+  dropFilter(): void;
 }
 
 /** Talks to the extension with one query in flight, so that fast scrolling builds up no queue. */
@@ -43,6 +44,7 @@ export class Host {
 
   #receive(message: HostMessage): void {
     if (message.type === 'changed') return this.refresh();
+    if (message.type === 'unfiltered') return this.#client.dropFilter();
     if (message.type === 'error') this.#client.showError(message.message);
     else if (message.type === 'data' && message.id === this.#id) this.#client.show(message.data);
     else return;

@@ -27,4 +27,6 @@ export type HostMessage =
   | { readonly type: 'data'; readonly id: number; readonly data: TimelineData }
   /** The log grew, so the page should ask again. */
   | { readonly type: 'changed' }
+  /** The time filter was taken off elsewhere, so the brush should go. */
+  | { readonly type: 'unfiltered' }
   | { readonly type: 'error'; readonly message: string };

@@ -116,6 +116,11 @@ export class Timeline {
     this.showBrush();
   }
 
+  dropFilter(): void {
+    this.#view.filter = undefined;
+    this.showBrush();
+  }
+
   /** Moves one edge of the filter to the selected item. */
   filterAtSelection(edge: keyof TimeRange): void {
     const whole = this.#data?.whole;

@@ -1,5 +1,6 @@
 import { ensure, PairTable } from '../bytes/tables';
 import { Mark, type Statement } from '../statements/statement';
+import type { CycleTable } from './cycle-table';
 import { NONE } from './kube-object';
 import type { Log } from './log';
 import type { Objects } from './objects';
@@ -10,6 +11,10 @@ const MIN_VARIANTS = 6;
 const MIN_TEXT_REPEATS = 5;
 /** The family that an object's watch and queue lines share. */
 const CHATTER = 1 << 30;
+const START_UP = CHATTER + 1;
+const MIN_START_UP_LINES = 10;
+/** Caches sync and leases are won within this time of the first line. */
+const MAX_START_UP_TIME = 300_000;
 
 /** Says which records outside cycles are compared with each other (a lane) and which are the same (a signature). */
 export class Repeats {
@@ -17,6 +22,9 @@ export class Repeats {
   signature = NONE;
   /** The signature stands for several statements. */
   hasVariants = false;
+  isStartUp = false;
+  /** Routine records before this one are the operator starting up. */
+  readonly #startUpEnd: number;
   readonly #log: Log;
   readonly #lists = new Set<number>();
   readonly #places = new PairTable();
@@ -25,10 +33,11 @@ export class Repeats {
   /** By statement: the last answer, and the object and process that it was for. */
   readonly #cache: Int32Array;
 
-  constructor(log: Log, objects: Objects) {
+  constructor(log: Log, objects: Objects, cycles: CycleTable) {
     this.#log = log;
     const { list } = log.statements;
     this.#cache = new Int32Array(list.length * 4);
+    this.#startUpEnd = findStartUpEnd(log, cycles);
     const topics = new Map<number, Set<number>>();
     for (const number of log.used) {
       const { family, topic } = list[number];
@@ -51,6 +60,12 @@ export class Repeats {
     const number = this.#log.statement[record];
     const statement = this.#log.statements.list[number];
     const process = this.#log.processOf(record, statement.pod);
+    this.isStartUp = record < this.#startUpEnd && !isChange && isRoutine(statement);
+    if (this.isStartUp) {
+      this.lane = this.#lanes.add(this.#places.add(NONE, process), START_UP);
+      this.signature = this.#signatures.add(this.lane, NONE);
+      return;
+    }
     const cache = this.#cache;
     const at = number * 4;
     const key = object + 2;
@@ -74,4 +89,22 @@ export class Repeats {
   #isListed({ family, topic, format }: Statement, object: number): boolean {
     return topic !== 0 && object === NONE && this.#lists.has(family) && (format !== 'text' || this.#log.count > 1000);
   }
+}
+
+function isRoutine({ format, problem, facts, subject, mark }: Statement): boolean {
+  return format !== 'text' && !problem && !facts && (!subject || mark === Mark.Outside);
+}
+
+/** The first cycle's first record, if what comes before it is plainly a start-up; else 0. */
+function findStartUpEnd(log: Log, cycles: CycleTable): number {
+  if (cycles.count === 0) return 0;
+  const early = log.used.filter((number) => log.firstRecord[number] < cycles.first[0]);
+  const routine = early.filter((number) => isRoutine(log.statements.list[number]));
+  const isStartUp =
+    routine.length >= MIN_START_UP_LINES && routine.some((number) => log.statements.list[number].mark === Mark.Outside);
+  if (!isStartUp) return 0;
+  const start = log.time[log.firstRecord[routine[0]]];
+  let end = 0;
+  while (end < cycles.first[0] && !(log.time[end] - start > MAX_START_UP_TIME)) end++;
+  return end;
 }

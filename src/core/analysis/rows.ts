@@ -14,6 +14,8 @@ export enum RowKind {
   Repeat,
   /** Several statements from one place in the code. */
   Variants,
+  /** The routine lines before an operator's first cycle. */
+  StartUp,
   /** A line of prose, or news that landed late in a repeated cycle. */
   Single,
 }
@@ -100,7 +102,7 @@ export class Rows {
   #findStretches({ log, objects, cycles, runs, stories }: RowInputs, stretches: Stretches): void {
     const { ofRecord } = this;
     const { list } = log.statements;
-    const repeats = new Repeats(log, objects);
+    const repeats = new Repeats(log, objects, cycles);
     const changing = new Uint8Array(cycles.count);
     for (const { record, isImplied } of stories.changes) {
       const cycle = cycles.ofRecord[record];
@@ -120,7 +122,7 @@ export class Rows {
           RowKind.Run,
           changing[cycle] === 1,
         );
-        opensRow[cycle] = 1 - isSignatureSeen[runs.signature[cycle]];
+        opensRow[cycle] = changing[cycle] | (1 - isSignatureSeen[runs.signature[cycle]]);
         isSignatureSeen[runs.signature[cycle]] = 1;
       } else if (cycle !== NONE) {
         const isNews =
@@ -134,7 +136,7 @@ export class Rows {
             : stretches.add(RowKind.Repeat, NONE, NONE, false);
       } else {
         repeats.classify(record, objects.ofRecord[record], isChange);
-        const kind = repeats.hasVariants ? RowKind.Variants : RowKind.Repeat;
+        const kind = repeats.isStartUp ? RowKind.StartUp : repeats.hasVariants ? RowKind.Variants : RowKind.Repeat;
         ofRecord[record] = stretches.extend(
           runs.laneCount + repeats.lane,
           runs.signatureCount + repeats.signature,
@@ -158,20 +160,27 @@ export class Rows {
     const isFollowedByOld = new Uint8Array(count);
     for (let stretch = 0; stretch < count; stretch++) {
       if (signature[stretch] === NONE) continue;
-      if (rowsOfSignature[signature[stretch]] === 1) isFollowedByOld[previous[stretch]] = 1;
+      if (rowsOfSignature[signature[stretch]] === 1 && hasChange[stretch] === 0) isFollowedByOld[previous[stretch]] = 1;
       rowsOfSignature[signature[stretch]] = 1;
     }
     const rowOfSignature = new Int32Array(signatureRoom);
     const rowOfStretch = new Int32Array(count);
     const isAbsorbed = new Uint8Array(count);
+    // By stretch: the last row that its lane opened for a change. Rows before that one are history.
+    const lastChange = new Int32Array(count);
     for (let stretch = 0; stretch < count; stretch++) {
       const own = signature[stretch];
       const before = previous[stretch];
+      lastChange[stretch] = before === NONE ? 0 : lastChange[before];
       if (own !== NONE && rowOfSignature[own] !== 0) {
         const isChurn =
-          (isFollowedByOld[stretch] === 1 || isAbsorbed[before] === 1) &&
-          Math.min(length[stretch], length[before]) < SETTLED;
-        if ((isChurn && hasChange[stretch] === 0) || rowsOfSignature[own] === MAX_ROWS_FOR_SIGNATURE) {
+          isAbsorbed[before] === 1
+            ? Math.min(length[stretch], length[before]) < SETTLED
+            : isFollowedByOld[stretch] === 1 && length[stretch] < SETTLED;
+        if (
+          (isChurn && hasChange[stretch] === 0 && rowOfSignature[own] >= lastChange[stretch]) ||
+          rowsOfSignature[own] === MAX_ROWS_FOR_SIGNATURE
+        ) {
           isAbsorbed[stretch] = 1;
           rowOfStretch[stretch] = rowOfSignature[own] - 1;
           continue;
@@ -180,6 +189,7 @@ export class Rows {
       }
       rowOfStretch[stretch] = this.count++;
       if (own !== NONE) rowOfSignature[own] = this.count;
+      if (hasChange[stretch] === 1) lastChange[stretch] = this.count;
     }
     return rowOfStretch;
   }

@@ -93,3 +93,28 @@ export function ensure<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   if (value === undefined) map.set(key, (value = create()));
   return value;
 }
+
+/** The numbers below `count`, sorted into groups without an array for each. A negative group is left out. */
+export class Groups {
+  readonly #starts: Int32Array;
+  readonly #members: Int32Array;
+
+  constructor(count: number, groupCount: number, groupOf: (member: number) => number) {
+    const starts = (this.#starts = new Int32Array(groupCount + 2));
+    for (let member = 0; member < count; member++) {
+      const group = groupOf(member);
+      if (group >= 0) starts[group + 2]++;
+    }
+    for (let group = 2; group < starts.length; group++) starts[group] += starts[group - 1];
+    this.#members = new Int32Array(starts[groupCount + 1]);
+    for (let member = 0; member < count; member++) {
+      const group = groupOf(member);
+      if (group >= 0) this.#members[starts[group + 1]++] = member;
+    }
+  }
+
+  /** In rising order. */
+  of(group: number): Int32Array {
+    return this.#members.subarray(this.#starts[group], this.#starts[group + 1]);
+  }
+}

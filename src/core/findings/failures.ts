@@ -95,6 +95,6 @@ function describeRetries({ analysis }: Narrator, records: readonly number[], isE
   const waits = failures.slice(1).map((record, index) => log.time[record] - log.time[failures[index]]);
   const longer = waits.filter((wait, index) => wait >= 1.5 * waits[index - 1] && wait > 0).length;
   const [first, last] = [waits[0], waits[waits.length - 1]];
-  const backsOff = waits.length >= 3 && longer * 2 >= Math.min(waits.length, 12) && last >= BACK_OFF_FACTOR * first;
+  const backsOff = longer >= 2 && longer * 2 >= Math.min(waits.length, 8) && last >= BACK_OFF_FACTOR * first;
   return `; ${counted(failures.length, 'cycle')} failed${backsOff ? `, backing off from ${formatDuration(first)} to ${formatDuration(last)}` : ''}`;
 }

@@ -100,7 +100,7 @@ function isHot(analysis: Analysis, { row, first, last, count }: Streak): boolean
   const kind: RowKind = rows.kind[row];
   const { problem, mark, format } = log.statementOf(first);
   const lasted = log.time[last] - log.time[first];
-  if (kind === RowKind.Variants || format === 'text' || lasted > MAX_MEAN_GAP * (count - 1) || analysis.isInPass(first))
+  if (kind > RowKind.Repeat || format === 'text' || lasted > MAX_MEAN_GAP * (count - 1) || analysis.isInPass(first))
     return false;
   // A line with no object may be about a different one each time, so it only counts when it is a failure.
   if (

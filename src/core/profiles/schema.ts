@@ -51,3 +51,10 @@ export type Rule = z.infer<typeof rule>;
 export function profilesJsonSchema(): object {
   return z.toJSONSchema(z.array(profileSchema), { target: 'draft-7' });
 }
+
+/** The manifest's entry for the setting. `npm run schema` writes it there. */
+export function profilesSetting(): object {
+  const description =
+    'What your own operators log: their cycles, objects and states. These come before the built-in profiles.';
+  return { description, default: [], ...profilesJsonSchema(), $schema: undefined };
+}

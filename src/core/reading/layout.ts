@@ -8,7 +8,7 @@ import { LineSplitter } from './line-splitter';
 
 /** How much of a file decides its layout, and whether it is a log of ours at all. */
 export const HEAD_BYTES = 1 << 17;
-const HEAD_LINES = 300;
+export const HEAD_LINES = 300;
 const SPACE = byteSet(' ');
 const NO_KEYS: ProfileKeys = { cycleKeys: [], passKeys: [], volatileKeys: [] };
 /** Any Java or Go program writes these, so they count only beside a word of Kubernetes. */

@@ -5,7 +5,7 @@ const THEN_VALUE = String.raw`[\\"':= ]{1,12}`;
 
 /** Each alternative has consumed one digit. Starting all of them that way keeps the scan fast. */
 const FROM_A_DIGIT = [
-  String.raw`\d{3}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: m=[+-][\d.]+)?`,
+  String.raw`\d{3}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: [A-Z]{3,4}\b)?(?: m=[+-][\d.]+)?`,
   String.raw`\d:\d\d:\d\d(?:\.\d+)?`,
   // A Go duration always ends in seconds or less, unlike a quantity such as 500m.
   String.raw`${ALONE}\d{0,20}(?:h\d\d?)?(?:m\d\d?)?(?:\.\d+)?(?:[nuµm]?s|\\u00b5s| ?(?:ms|secs?|(?:milli)?seconds?))\b`,

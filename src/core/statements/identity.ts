@@ -57,7 +57,7 @@ const USES: readonly (readonly [RegExp, Use])[] = [
   [/^(?:controller|reconciler)$/i, Use.Controller],
   [/^component$/, Use.Component],
   [/^(?:uid|resource\.uid)$/, Use.Uid],
-  [/^(?:key|obj|object|instance|cr)$/i, Use.Holder],
+  [/^(?:\w*key|obj|object|instance|cr)$/i, Use.Holder],
   // These often hold `a/b`, and never the record's object.
   [
     /(?:path|url|uri|file|dir|image|type|version|group|source|platform|arch|branch|repo|ref|err|error|event|user|func|gv|lock|finalizer|label|message|reason|host|owner|obj|namespace)s?$/i,

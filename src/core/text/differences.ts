@@ -43,7 +43,8 @@ function differingWords(old: string, now: string): string[] | undefined {
     if (word === oldWords[index]) continue;
     // Two in a row is another sentence, not another value.
     if (index > 0 && words[index - 1] !== oldWords[index - 1]) return undefined;
-    const change = `${briefValue(oldWords[index])}→${briefValue(word)}`;
+    // A word such as `0->2` is a change already.
+    const change = word.includes('->') ? word : `${briefValue(oldWords[index])}→${briefValue(word)}`;
     differences.push(index > 0 ? `${words[index - 1]} ${change}` : `${change} ${words.slice(1, 3).join(' ')}`);
   }
   return differences;

@@ -66,7 +66,7 @@ export function summariseCycle(narrator: Narrator, cycle: number, isShown: (reco
   const isQuiet = problemParts.length === 0;
   const otherParts = stateParts.length > 0 ? [] : describeNews(narrator, records, before, isQuiet);
   const parts =
-    isQuiet || !cycles.has(cycle, CycleFlag.Failed)
+    stateParts.length > 0 || !cycles.has(cycle, CycleFlag.Failed)
       ? [...stateParts, ...otherParts, ...problemParts]
       : [...problemParts, ...stateParts, ...otherParts];
 
@@ -158,6 +158,9 @@ function describeRemainder(narrator: Narrator, records: Distinct, before: Distin
   const gone = [...before].filter(
     ([number, record]) => !records.has(number) && isOwn(record) && !log.statementOf(record).problem,
   );
+  // Counts that a profile follows were told when they changed.
+  if (before.size > 0 && left.some((record) => log.statementOf(record).facts?.running !== undefined))
+    return 'nothing changes';
   if (gone.length > 0 && gone.length < left.length) {
     return `no longer: ${narrator.say(gone[0][1], PART_LENGTH)}${gone.length > 1 ? `; +${gone.length - 1} more` : ''}`;
   }

@@ -24,6 +24,8 @@ export class Times {
   readonly #log: Log;
   readonly #zone: Zone;
   readonly #showsDate: boolean;
+  /** The first record with the fullest kind of time in the log, which says what is known of year and zone. */
+  readonly #best: number;
 
   constructor(log: Log, zone: Zone) {
     this.#log = log;
@@ -31,6 +33,8 @@ export class Times {
     const clocks = log.clock.subarray(0, log.count);
     this.first = clocks.findIndex((clock: Clock) => clock !== Clock.None);
     this.last = clocks.findLastIndex((clock: Clock) => clock !== Clock.None);
+    this.#best =
+      [Clock.Exact, Clock.NoZone].map((clock) => clocks.indexOf(clock)).find((record) => record >= 0) ?? this.first;
     this.#showsDate = Math.abs(log.time[this.last] - log.time[this.first]) >= DAY / 2;
   }
 
@@ -55,7 +59,7 @@ export class Times {
   /** The whole log's span, with what it does and does not say of year and zone. */
   whole(): string {
     if (this.first < 0) return 'no times';
-    const clock: Clock = this.#log.clock[this.first];
+    const clock: Clock = this.#log.clock[this.#best];
     if (clock === Clock.Elapsed) return `${this.of(this.first)} to ${this.of(this.last)} after start-up`;
     const [from, to] = [this.first, this.last].map((record) =>
       this.#full(record).slice(clock === Clock.NoYear ? 5 : 0, 19),
@@ -64,11 +68,11 @@ export class Times {
   }
 
   clockNote(zone = this.#zone): string {
-    const clock: Clock = this.#log.clock[this.first];
+    const clock: Clock = this.#log.clock[this.#best];
     if (clock === Clock.Elapsed) return '(time since start-up)';
     if (clock !== Clock.Exact) return clock === Clock.NoYear ? '(year and zone not logged)' : '(zone not logged)';
     if (zone === 'local') return 'local time';
-    const minutes = zone === 'written' ? this.#offsetOf(this.first) / 60_000 : 0;
+    const minutes = zone === 'written' ? this.#offsetOf(this.#best) / 60_000 : 0;
     return minutes === 0
       ? 'UTC'
       : `UTC${minutes < 0 ? '-' : '+'}${new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16)}`;
@@ -84,11 +88,18 @@ export class Times {
     const start = this.first < 0 ? '1970-01-01' : this.#full(this.first);
     const [, year = start.slice(0, 4), day, hour = '0', rest = '00', zone] = match;
     const written = Date.parse(`${year}-${day ?? start.slice(5, 10)}T${hour.padStart(2, '0')}:${rest}${zone ?? 'Z'}`);
-    const time = zone || this.first < 0 ? written : written - this.#offsetOf(this.first);
+    const time = zone || this.first < 0 ? written : written - this.#offsetOf(this.#best);
     // A bare time of day in a log that runs past midnight.
     return !day && time < this.#log.time[this.first] - 3_600_000 && time + DAY <= this.#log.time[this.last] + 3_600_000
       ? time + DAY
       : time;
+  }
+
+  /** A moment as `parse` reads it, without a year or a zone that the log does not have. */
+  write(time: number): string {
+    const text = new Date(Math.floor(time)).toISOString();
+    const clock: Clock = this.#log.clock[this.#best];
+    return clock === Clock.Exact ? text : text.slice(clock === Clock.NoZone ? 0 : clock === Clock.NoYear ? 5 : 11, -1);
   }
 
   #full(record: number): string {

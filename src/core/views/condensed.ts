@@ -10,13 +10,13 @@ export type Detail = 'rows' | 'examples' | 'all';
 
 export interface CondensedLine {
   readonly text: string;
-  /** The record that the line stands for, or NONE. */
+  /** The record that the line stands for, or NONE. For a `page` link, the page that it leads to. */
   readonly record: number;
-  readonly role: 'heading' | 'finding' | 'row' | 'record' | 'more' | 'page';
+  readonly role: 'heading' | 'finding' | 'row' | 'record' | 'source' | 'more' | 'page';
 }
 
 /** A page is sized to open at once and to stay far below the editor's limits. */
-const ROWS_A_PAGE = 500;
+const ROWS_A_PAGE = 300;
 const RECORDS_A_PAGE = 3000;
 const MAX_EXAMPLES = 40;
 /** How far a row of variants is searched for different ones. */

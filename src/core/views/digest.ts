@@ -109,9 +109,11 @@ export class Digest {
     const words = repeats > 1 ? [`×${formatCount(repeats)}`] : [];
     if (cycle !== NONE && cycles.has(cycle, CycleFlag.Inferred)) words.push('inferred');
     if (repeats === 1) {
-      const duration = cycle === NONE ? 0 : durationOf(analysis, cycle);
+      // A scheduler pass spends its time waiting for work.
+      const duration = cycle === NONE || cycles.has(cycle, CycleFlag.Pass) ? 0 : durationOf(analysis, cycle);
       return [...words, ...(duration >= MIN_PERIOD ? [`took ${formatDuration(duration)}`] : [])].join(' ');
     }
+    if (kind === RowKind.StartUp) return `${words[0]} start-up lines`;
     if (kind === RowKind.Variants && rows.variants[row] > 1 && !this.#shown)
       words.push(`(${formatCount(rows.variants[row])} variants)`);
     const votes = this.#periodVotes[row];

@@ -43,11 +43,6 @@ export class DiskFile implements Input {
     else await this.#open();
   }
 
-  /** Makes the next refresh read the file afresh, after an edit that an append check could miss. */
-  forget(): void {
-    this.#stats = undefined;
-  }
-
   dispose(): void {
     this.#release?.();
     this.#release = undefined;

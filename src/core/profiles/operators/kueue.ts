@@ -24,14 +24,16 @@ export const kueue: Profile = {
       cycle: 'pass-end',
     },
     {
-      sample: jsonLine('Workload update event', { ...workload, status: 'admitted' }),
-      message: '^Workload (?:create|update) event$',
+      sample: jsonLine('Workload create event', { ...workload, status: 'pending' }),
+      message: '^Workload create event$',
       fields: { status: '^(?<status>\\w+)$' },
       cycle: 'outside',
     },
     {
-      sample: jsonLine('Workload successfully admitted and assigned flavors', workload),
-      message: '^Workload successfully (?<status>admitted)',
+      sample: jsonLine('Workload update event', { ...workload, status: 'admitted', prevStatus: 'pending' }),
+      message: '^Workload update event$',
+      fields: { status: '^(?<status>\\w+)$', prevStatus: '.' },
+      cycle: 'outside',
     },
     { sample: jsonLine('Job admitted, unsuspending'), message: '^Job admitted, unsuspending$', cycle: 'inside' },
     {

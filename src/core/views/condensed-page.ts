@@ -1,0 +1,57 @@
+import { NONE } from '../analysis/kube-object';
+import { counted } from '../text/units';
+import type { CondensedLine, CondensedRows } from './condensed';
+import type { View } from './view';
+
+/** VS Code updates a virtual document in place, keeping folds and selection, only up to 100,000 characters. */
+export const MAX_LENGTH_UPDATED_IN_PLACE = 100_000;
+const LIVE_LENGTH = MAX_LENGTH_UPDATED_IN_PLACE - 5000;
+
+/** One page of the condensed view as a document. For a live log, the oldest rows give up their examples to keep it small. */
+export function condensedPage(
+  view: View,
+  rows: CondensedRows,
+  page: number,
+  hiddenFields: readonly string[],
+  isLive: boolean,
+): CondensedLine[] {
+  const { pageCount } = rows;
+  const link = (text: string, target: number): CondensedLine[] =>
+    target >= 0 && target < pageCount && target !== page ? [{ text, record: target, role: 'page' }] : [];
+  const plain = (text: string): CondensedLine => ({ text, record: NONE, role: 'heading' });
+  const where = plain(`Page ${page + 1} of ${pageCount}; ${counted(view.digest.rows.length, 'row')} in all`);
+  const top =
+    pageCount === 1
+      ? []
+      : [
+          where,
+          ...link('← previous page', page - 1),
+          ...link('→ next page', page + 1),
+          ...link('→ last page', page + 2 < pageCount ? pageCount - 1 : NONE),
+          plain(''),
+        ];
+  const body = rows.page(page, hiddenFields);
+  const lines = [
+    ...view.heading(),
+    ...top,
+    ...(body.length > 0 ? body : [plain('No records.')]),
+    ...link('→ next page', page + 1),
+  ];
+  return isLive ? withinLength(lines) : lines;
+}
+
+function withinLength(lines: readonly CondensedLine[]): CondensedLine[] {
+  let excess = lines.reduce((sum, { text }) => sum + text.length + 1, 0) - LIVE_LENGTH;
+  let isDropping = false;
+  return lines.flatMap((line): CondensedLine[] => {
+    if (line.role !== 'row') {
+      if (!isDropping || (line.role !== 'record' && line.role !== 'more')) return [line];
+      excess -= line.text.length + 1;
+      return [];
+    }
+    isDropping = excess > 0;
+    const more: CondensedLine = { text: '    … its records: list them all', record: line.record, role: 'more' };
+    if (isDropping) excess += more.text.length + 1;
+    return isDropping ? [line, more] : [line];
+  });
+}

@@ -1,0 +1,89 @@
+import type { Analysis } from '../analysis/analysis';
+import { NONE } from '../analysis/kube-object';
+import { Rank } from '../formats/levels';
+import { PIECE } from '../reading/record-table';
+
+/** Lines from 0, both included. The first stays in sight when it is folded. */
+export type Fold = readonly [start: number, end: number];
+
+export interface Folds {
+  /** Folding these leaves only what is new in sight. */
+  readonly stretches: readonly Fold[];
+  /** Cycles and multi-line records, which nest inside the stretches. */
+  readonly inner: readonly Fold[];
+  /** How many stretches did not fit in the editor's limit. */
+  readonly dropped: number;
+}
+
+/** The lines of a single file that stay in sight, and the folds between them. */
+export class FoldPlan {
+  /** By slot: 1 if its first line stays in sight. */
+  readonly isHead: Uint8Array;
+  /** By the first line of each stretch: its last. */
+  readonly stretchEnds = new Map<number, number>();
+  readonly cyclePieces: Fold[] = [];
+  readonly #records: Fold[] = [];
+
+  constructor(analysis: Analysis) {
+    this.isHead = findHeads(analysis);
+    const { log, cycles } = analysis;
+    const [file] = log.files;
+    const { line, statement } = file.table;
+    const cycleAt = (slot: number): number => cycles.ofRecord[log.recordAt(0, slot)];
+    const isFiller = (slot: number): boolean =>
+      statement[slot] !== PIECE && log.statements.list[statement[slot]].isFiller;
+    let [head, piece, lastSaying] = [0, 0, 0];
+    for (let slot = 0; slot <= log.count; slot++) {
+      const isHead = slot === log.count || this.isHead[slot] === 1;
+      if (slot > 0 && (isHead || (!isFiller(slot) && cycleAt(slot) !== cycleAt(piece)))) {
+        const end = file.endLine(lastSaying);
+        if (cycleAt(piece) !== NONE) this.cyclePieces.push([line[piece], end]);
+        if (isHead && end > line[head]) this.stretchEnds.set(line[head], end);
+        piece = slot;
+        if (isHead) head = slot;
+      }
+      if (slot === log.count) break;
+      if (isHead || !isFiller(slot)) lastSaying = slot;
+      if (file.endLine(slot) > line[slot]) this.#records.push([line[slot], file.endLine(slot)]);
+    }
+  }
+
+  /** Past its limit the editor would drop the end of the file, so we choose: the longest stretches, then inner folds from the end. */
+  folds(limit: number): Folds {
+    let stretches: Fold[] = [...this.stretchEnds];
+    const dropped = Math.max(stretches.length - limit, 0);
+    if (dropped > 0) {
+      const last = stretches.splice(-Math.ceil(limit / 10));
+      stretches = [
+        ...stretches.sort((a, b) => b[1] - b[0] - (a[1] - a[0]) || b[0] - a[0]).slice(0, limit - last.length),
+        ...last,
+      ].sort((a, b) => a[0] - b[0]);
+    }
+    // Of two folds that start on one line the editor keeps only one, and the wider is of more use.
+    const taken = new Set(this.stretchEnds.keys());
+    const isFree = ([start, end]: Fold): boolean => end > start && taken.size < taken.add(start).size;
+    const inner = [...this.cyclePieces.filter(isFree), ...this.#records.filter(isFree)].sort((a, b) => a[0] - b[0]);
+    return { stretches, inner: inner.slice(Math.max(inner.length - (limit - stretches.length), 0)), dropped };
+  }
+}
+
+/** The start of each row, each error's first occurrence, all prose, and whatever would otherwise fold under prose. */
+function findHeads({ log, rows }: Analysis): Uint8Array {
+  const { statement } = log.files[0].table;
+  const isHead = new Uint8Array(log.count);
+  let followsProse = true;
+  for (let slot = 0; slot < log.count; slot++) {
+    const record = log.recordAt(0, slot);
+    const { format, rank, problem, isFiller } = log.statementOf(record);
+    const isFirst = log.firstRecord[statement[slot]] === record;
+    const isNew =
+      statement[slot] !== PIECE &&
+      !isFiller &&
+      (rows.first[rows.ofRecord[record]] === record ||
+        (isFirst && (rank >= Rank.Error || problem?.kind === 'conflict')));
+    const repeatsProse = slot > 0 && statement[slot] === statement[slot - 1] && !isFiller;
+    if (isNew || (followsProse && !repeatsProse)) isHead[slot] = 1;
+    if (!isFiller) followsProse = isHead[slot] === 1 && format === 'text' && log.occurrences[statement[slot]] < 5;
+  }
+  return isHead;
+}

@@ -1,0 +1,55 @@
+import { posix } from 'node:path';
+import * as vscode from 'vscode';
+
+export const LOG_LANGUAGE = 'loopfold';
+export const VIEW_LANGUAGE = 'loopfold-view';
+export const VIEW_SCHEME = 'loopfold';
+
+/** Which log is meant. It travels in the URIs of our virtual documents, as its key. */
+export interface Address {
+  readonly name: string;
+  /** Files or folders on the machine that the extension runs on. */
+  readonly paths: readonly string[];
+  readonly follows?: boolean;
+  /** The URI of a document that is not such a file. */
+  readonly document?: string;
+  /** Tells apart streams that have the same name. */
+  readonly stream?: number;
+}
+
+export function addressOf(uri: vscode.Uri): Address {
+  const name = posix.basename(uri.path);
+  return uri.scheme === 'file' ? { name, paths: [uri.fsPath] } : { name, paths: [], document: uri.toString() };
+}
+
+/** What a virtual document shows of its log. */
+export type ViewAddress = { readonly log: Address } & (
+  { readonly window?: undefined } | { readonly file: number; readonly window: number }
+);
+
+/** The manifest gives documents their language by these endings. */
+export function condensedUri(log: Address): vscode.Uri {
+  return viewUri(`${log.name} (condensed)`, { log });
+}
+
+export function rawLinesUri(log: Address, name: string, file: number, window: number): vscode.Uri {
+  return viewUri(`${name} (raw lines)`, { log, file, window });
+}
+
+function viewUri(title: string, view: ViewAddress): vscode.Uri {
+  return vscode.Uri.from({ scheme: VIEW_SCHEME, path: `/${title.replaceAll('/', '∕')}`, query: JSON.stringify(view) });
+}
+
+export function viewAddressOf(uri: vscode.Uri): ViewAddress | undefined {
+  return uri.scheme === VIEW_SCHEME ? (JSON.parse(uri.query) as ViewAddress) : undefined;
+}
+
+export function uriOfTab(tab: vscode.Tab | undefined): vscode.Uri | undefined {
+  const { input } = tab ?? {};
+  return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
+}
+
+export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  const text = uri.toString();
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === text);
+}

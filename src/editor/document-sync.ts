@@ -1,0 +1,47 @@
+import * as vscode from 'vscode';
+import type { WorkerClient } from '../engine/worker-client';
+
+/** Few enough lines that copying them does not hold up the extension host. */
+const LINES_A_PIECE = 1000;
+
+/** Keeps a worker reading what a document shows: the file while they are the same, else the document's text. */
+export class DocumentSync {
+  readonly #client: WorkerClient;
+  /** The first line that the worker may have wrong; undefined while it reads from disk. */
+  #staleFrom: number | undefined;
+  #needsText = false;
+
+  constructor(client: WorkerClient) {
+    this.#client = client;
+  }
+
+  noteChanges(changes: readonly vscode.TextDocumentContentChangeEvent[]): void {
+    for (const { range } of changes)
+      if (this.#staleFrom !== undefined) this.#staleFrom = Math.min(this.#staleFrom, range.start.line);
+  }
+
+  /** For a file that only the editor can decode, such as one that the user reopened with an encoding. */
+  insistOnText(): boolean {
+    const isNews = !this.#needsText && this.#staleFrom === undefined;
+    this.#needsText = true;
+    return isNews;
+  }
+
+  async send(document: vscode.TextDocument | undefined): Promise<void> {
+    const { remote } = this.#client;
+    if (!document || (document.uri.scheme === 'file' && !document.isDirty && !this.#needsText)) {
+      if (document && this.#staleFrom !== undefined) {
+        this.#staleFrom = undefined;
+        await remote.useDisk();
+      }
+      return;
+    }
+    this.#staleFrom ??= 0;
+    while (this.#staleFrom < Infinity) {
+      const piece = Math.floor(Math.min(this.#staleFrom, document.lineCount - 1) / LINES_A_PIECE);
+      const end: number = (piece + 1) * LINES_A_PIECE;
+      this.#staleFrom = end < document.lineCount ? end : Infinity;
+      await remote.setText(piece, document.getText(new vscode.Range(piece * LINES_A_PIECE, 0, end, 0)));
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import * as vscode from 'vscode';
+import { LOG_LANGUAGE, VIEW_LANGUAGE } from './addresses';
+import { command, hint, quietly } from './messages';
+import type { Places } from './places';
+import type { ScratchDocuments } from './scratch-documents';
+
+/** How much of a long line goes to the worker on either side of the cursor. */
+const REACH = 100_000;
+const LINKED_COMMANDS = ['loopfold.openDecoded', 'loopfold.compare'];
+
+/** Decodes what is under the cursor, and opens the whole decoded record on request. */
+export function registerHover(places: Places, scratch: ScratchDocuments): vscode.Disposable {
+  const provider: vscode.HoverProvider = {
+    async provideHover(document, { line, character }) {
+      const log = places.logs.of(document);
+      const record = await quietly(log && places.documents.recordAt(log, document, line));
+      const role = places.documents.renderingOf(document.uri)?.lines[line].role;
+      if (!log || record === undefined || role === 'more') return undefined;
+      const from = Math.max(character - REACH, 0);
+      const text = document.lineAt(line).text.slice(from, character + REACH);
+      const hover = await quietly(log.ask('hover', log.options.zone, record, text, character - from));
+      if (!hover) return undefined;
+
+      // Only this string is trusted, and no log text is in it.
+      const args = encodeURIComponent(JSON.stringify([log.key, record])).replace(
+        /[()]/g,
+        (bracket) => `%${bracket.charCodeAt(0).toString(16)}`,
+      );
+      const links = [`[Open ${hover.isCut ? 'the whole ' : ''}decoded record](command:loopfold.openDecoded?${args})`];
+      if (hover.canCompare) links.push(`[Compare with previous cycle](command:loopfold.compare?${args})`);
+      const actions = new vscode.MarkdownString(links.join(' · '));
+      actions.isTrusted = { enabledCommands: LINKED_COMMANDS };
+      return new vscode.Hover([
+        new vscode.MarkdownString(hover.place),
+        actions,
+        new vscode.MarkdownString(hover.markdown),
+      ]);
+    },
+  };
+  return vscode.Disposable.from(
+    vscode.languages.registerHoverProvider([{ language: LOG_LANGUAGE }, { language: VIEW_LANGUAGE }], provider),
+    command('openDecoded', async (key?: unknown, linked?: unknown) => {
+      const { log, record } = await places.current(key, linked);
+      if (record === undefined) return hint('Put the cursor on a record first.');
+      const [{ line }, text] = await Promise.all([log.ask('locate', record), log.ask('decoded', record)]);
+      await vscode.window.showTextDocument(scratch.create(`Line ${line + 1} decoded`, text), {
+        viewColumn: vscode.ViewColumn.Beside,
+      });
+    }),
+  );
+}

@@ -1,0 +1,77 @@
+import * as vscode from 'vscode';
+import type { TreeIcon, TreeItem } from '../core/views/tree-node';
+import type { Logs } from './logs';
+import { inert, quietly } from './messages';
+import type { OpenLog } from './open-log';
+
+/** Each state has a shape of its own, and its word in the description, so that colour is never needed. */
+const ICONS: Record<TreeIcon, readonly [icon: string, colour?: string]> = {
+  pending: ['clock', 'charts.yellow'],
+  running: ['play-circle', 'charts.blue'],
+  suspended: ['debug-pause', 'charts.yellow'],
+  succeeded: ['pass', 'testing.iconPassed'],
+  failed: ['error', 'testing.iconFailed'],
+  deleted: ['trash'],
+  unknown: ['circle-large-outline'],
+  error: ['error', 'problemsErrorIcon.foreground'],
+  warning: ['warning', 'problemsWarningIcon.foreground'],
+  info: ['info', 'problemsInfoIcon.foreground'],
+  findings: ['checklist'],
+  kind: ['folder'],
+  history: ['history'],
+  runs: ['sync'],
+  line: ['dash'],
+  page: ['ellipsis'],
+};
+
+const EXPANSIONS = {
+  none: vscode.TreeItemCollapsibleState.None,
+  closed: vscode.TreeItemCollapsibleState.Collapsed,
+  open: vscode.TreeItemCollapsibleState.Expanded,
+};
+
+export interface ExplorerNode extends TreeItem {
+  readonly log: OpenLog;
+}
+
+/** The sidebar of findings, jobs and other objects, for the active log. */
+export function registerJobExplorer(logs: Logs): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  const provider: vscode.TreeDataProvider<ExplorerNode> = {
+    onDidChangeTreeData: changed.event,
+    async getChildren(parent) {
+      const log = parent?.log ?? logs.active;
+      const items = await quietly(log?.ask('tree', log.options.zone, parent?.path ?? []));
+      if (!parent && log?.status && items?.length === 0)
+        view.message = 'This log names no objects, and nothing in it went wrong.';
+      return items?.map((item) => ({ ...item, log: log! }));
+    },
+    getTreeItem({ log, path, label, description, tooltip, icon, record, object, expansion }) {
+      const item = new vscode.TreeItem(inert(label), EXPANSIONS[expansion]);
+      const [name, colour] = ICONS[icon];
+      item.id = JSON.stringify([log.key, ...path]);
+      item.description = inert(description);
+      item.tooltip = tooltip;
+      item.iconPath = new vscode.ThemeIcon(name, colour ? new vscode.ThemeColor(colour) : undefined);
+      item.contextValue = object && 'object';
+      if (record !== undefined)
+        item.command = { command: 'loopfold.reveal', title: 'Reveal the line', arguments: [log.key, record] };
+      return item;
+    },
+  };
+  const view = vscode.window.createTreeView('loopfold.jobs', { treeDataProvider: provider, showCollapseAll: true });
+
+  let shown: readonly unknown[] = [];
+  const update = (): void => {
+    const log = logs.active;
+    const current = [log, log?.status, log?.stopped, log?.options.zone];
+    view.description = log && inert(log.address.name);
+    if (log?.progress !== undefined) view.message = `Reading… ${Math.floor(log.progress * 100)}%`;
+    if (current.every((part, index) => part === shown[index])) return;
+    if (log?.progress === undefined) view.message = log?.stopped && inert(log.stopped);
+    shown = current;
+    changed.fire();
+  };
+  update();
+  return vscode.Disposable.from(changed, view, logs.onDidChangeActive(update));
+}

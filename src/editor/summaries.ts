@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import { shortened } from '../core/text/units';
+import type { LineSummary } from '../core/views/annotations';
+import { LOG_LANGUAGE } from './addresses';
+import type { Logs } from './logs';
+import { coalesced } from './messages';
+
+const MAX_SUMMARY_LENGTH = 400;
+const TONES: Record<LineSummary['tone'], string> = {
+  error: 'editorError.foreground',
+  warning: 'editorWarning.foreground',
+  plain: 'editor.foreground',
+};
+
+/** Puts a summary in front of each folded line, and of each line that a collapse leaves in sight. */
+export function registerSummaries(logs: Logs): vscode.Disposable {
+  const summary = vscode.window.createTextEditorDecorationType({ before: { margin: '0 2em 0 0' } });
+  const receding = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
+  const drawn = new WeakMap<vscode.TextEditor, string>();
+
+  async function draw(editor: vscode.TextEditor): Promise<void> {
+    const { document, visibleRanges: ranges } = editor;
+    const log = document.languageId === LOG_LANGUAGE ? logs.existing(document.uri) : undefined;
+    // The editor has no word for what is folded, but a fold splits the visible ranges.
+    const folded = ranges.slice(0, -1).map(({ end }) => end.line);
+    const around =
+      log?.isCollapsed && ranges.length > 0
+        ? ([ranges[0].start.line, ranges[ranges.length - 1].end.line] as const)
+        : undefined;
+    const summaries =
+      log?.status && (around || folded.length > 0) ? await log.ask('summaries', log.options.zone, folded, around) : [];
+    const shown = summaries.filter(({ line }) => line < document.lineCount);
+    const key = JSON.stringify([document.version, shown]);
+    if (key === drawn.get(editor) || (shown.length === 0 && !drawn.has(editor))) return;
+    drawn.set(editor, key);
+    editor.setDecorations(summary, shown.map(decorationOf));
+    editor.setDecorations(
+      receding,
+      shown.map(({ line }) => document.lineAt(line).range),
+    );
+  }
+
+  const drawAll = coalesced(() => Promise.all(vscode.window.visibleTextEditors.map(draw)));
+  return vscode.Disposable.from(
+    summary,
+    receding,
+    logs.onDidChange(({ event }) => event !== 'progress' && void drawAll()),
+    vscode.window.onDidChangeVisibleTextEditors(drawAll),
+    vscode.workspace.onDidOpenTextDocument(drawAll),
+    vscode.window.onDidChangeTextEditorVisibleRanges(
+      ({ textEditor }) => textEditor.document.languageId === LOG_LANGUAGE && void drawAll(),
+    ),
+  );
+}
+
+function decorationOf({ line, text, tone }: LineSummary): vscode.DecorationOptions {
+  // CSS would run ordinary spaces together.
+  const contentText = shortened(text, MAX_SUMMARY_LENGTH).replaceAll(' ', '\u00a0');
+  return {
+    range: new vscode.Range(line, 0, line, 0),
+    renderOptions: { before: { contentText, color: new vscode.ThemeColor(TONES[tone]) } },
+  };
+}

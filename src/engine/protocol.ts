@@ -1,0 +1,40 @@
+import type { Totals } from '../core/views/overview';
+import type { Queries } from './queries';
+
+export interface WorkerSetup {
+  readonly name: string;
+  /** Files or folders. With none, the editor sends the bytes: a document's text, or a stream. */
+  readonly paths: readonly string[];
+  readonly follows: boolean;
+  readonly profiles: readonly unknown[];
+}
+
+export interface LogStatus {
+  readonly totals: Totals;
+  readonly fileCount: number;
+  /** False for the first results of a long read. */
+  readonly isComplete: boolean;
+  /** The log is followed, or has grown since it was opened. */
+  readonly isLive: boolean;
+}
+
+/** What the editor can tell the worker of one log. */
+export interface WorkerFunctions {
+  ask(query: keyof Queries, args: unknown[]): unknown;
+  /** Replaces the document's text from one of its pieces on. It takes effect with the next `refresh`. */
+  setText(piece: number, text: string): void;
+  /** Goes back to the file on disk, after an edit was saved or undone. */
+  useDisk(): void;
+  append(bytes: Uint8Array): void;
+  /** Resolves once everything that is there now has been analysed. */
+  refresh(): Promise<void>;
+  save(path: string): Promise<void>;
+}
+
+/** What the worker tells the editor, unasked. */
+export interface HostFunctions {
+  changed(status: LogStatus): void;
+  progress(fraction: number): void;
+  failed(reason: string): void;
+  warn(reason: string): void;
+}

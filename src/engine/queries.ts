@@ -1,0 +1,261 @@
+import { NONE } from '../core/analysis/kube-object';
+import { describeFinding } from '../core/findings';
+import { firstOf, type Severity } from '../core/findings/finding';
+import { oneLine, printable } from '../core/payloads/printable';
+import type { Zone } from '../core/text/times';
+import { Annotations, type LineSummary, type OutlineEntry } from '../core/views/annotations';
+import { Catalogue } from '../core/views/catalogue';
+import { type CondensedLine, CondensedRows, type Detail } from '../core/views/condensed';
+import { condensedPage } from '../core/views/condensed-page';
+import type { Condition } from '../core/views/filter';
+import { FoldPlan, type Folds } from '../core/views/folds';
+import { decodedDocument, hoverMarkdown } from '../core/views/hover';
+import type { FilterTools, LogViews } from '../core/views/log-views';
+import { escapeMarkdown } from '../core/views/markdown';
+import { compareWithPrevious, type Comparison, step, type StepTarget } from '../core/views/navigation';
+import { rawWindow, windowOf } from '../core/views/raw-lines';
+import { Timeline } from '../core/views/timeline';
+import type { TimelineData, TimelineQuery, TimeRange } from '../core/views/timeline-data';
+import { filterValue, Tree } from '../core/views/tree';
+import { childrenAt, type TreeItem } from '../core/views/tree-node';
+import type { View } from '../core/views/view';
+import type { Input } from './inputs/input';
+
+export interface ViewOptions {
+  readonly conditions: readonly Condition[];
+  readonly zone: Zone;
+  readonly detail: Detail;
+  readonly hiddenFields: readonly string[];
+}
+
+/** Where a record begins: in its file, and in a window of raw lines for when the file cannot be shown. */
+export interface Location {
+  readonly file: number;
+  readonly name: string;
+  readonly path: string | undefined;
+  readonly size: number;
+  readonly line: number;
+  readonly window: { readonly window: number; readonly line: number };
+}
+
+export interface Problem {
+  readonly location: Location;
+  readonly severity: Severity;
+  readonly kind: string;
+  readonly message: string;
+}
+
+export interface Page {
+  readonly page: number;
+  readonly pageCount: number;
+  readonly lines: readonly CondensedLine[];
+  /** The line of the record that was asked for, or -1. */
+  readonly line: number;
+}
+
+/** More than this helps nobody in the Problems panel or a pick list. The job explorer has them all. */
+const MAX_PROBLEMS = 200;
+const MAX_CHOICES = 2000;
+const SUMMARY_MARGIN = 40;
+
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
+/** Everything that the editor can ask of one analysed state of a log. Answers are plain data. */
+export class Queries {
+  readonly #views: LogViews;
+  readonly #inputs: readonly Input[];
+  readonly #tools: () => FilterTools;
+  #filtered:
+    { readonly key: string; readonly view: Promise<View>; rows?: { detail: Detail; rows: CondensedRows } } | undefined;
+  readonly #catalogue = once(() => new Catalogue(this.#views.analysis, this.#views.overview.findings));
+  readonly #plan = once(() => new FoldPlan(this.#views.analysis));
+  readonly #timeline = once(() => new Timeline(this.#views.whole().narrator, this.#catalogue()));
+
+  /** `tools` is called for each new filter, and may cancel the one before. */
+  constructor(views: LogViews, inputs: readonly Input[], tools: () => FilterTools) {
+    this.#views = views;
+    this.#inputs = inputs;
+    this.#tools = tools;
+  }
+
+  /** Works out ahead what the first hover, click or redraw would otherwise wait for. */
+  warmUp(): void {
+    this.#annotations('utc');
+    this.#timeline();
+  }
+
+  folds(limit: number): Folds {
+    return this.#plan().folds(limit);
+  }
+
+  /** For the folded lines, and with `around`, for each line in and near that range that stays in sight. */
+  summaries(zone: Zone, folded: readonly number[], around: readonly [number, number] | undefined): LineSummary[] {
+    const annotations = this.#annotations(zone);
+    const heads = around ? annotations.headsAround(this.#plan(), around[0], around[1], SUMMARY_MARGIN) : [];
+    return [...new Set([...folded, ...heads])].flatMap((line) => annotations.summaryOf(this.#plan(), line) ?? []);
+  }
+
+  outline(zone: Zone): OutlineEntry[] {
+    return this.#annotations(zone).outline(this.#plan());
+  }
+
+  /** The record at a line of the first file, or -1. */
+  recordAt(line: number): number {
+    const { log } = this.#views.analysis;
+    const slot = log.files[0].table.slotAtLine(line);
+    return slot < 0 || slot >= log.count ? NONE : log.recordAt(0, slot);
+  }
+
+  locate(record: number): Location {
+    const { log } = this.#views.analysis;
+    const [file, line] = [log.fileNumberOf(record), log.lineOf(record)];
+    return {
+      file,
+      name: log.files[file].name,
+      path: this.#inputs[file].path,
+      size: log.files[file].size,
+      line,
+      window: windowOf(line),
+    };
+  }
+
+  objectAt(record: number): string | undefined {
+    const object = this.#views.analysis.objectOf(record);
+    return object && filterValue(object);
+  }
+
+  hover(
+    zone: Zone,
+    record: number,
+    lineText: string,
+    column: number,
+  ): { place: string; markdown: string; isCut: boolean; canCompare: boolean } | undefined {
+    const { log, cycles, runs } = this.#views.analysis;
+    const entry = log.entry(record);
+    if (entry.format === 'text' && !entry.body && !entry.isCut) return undefined;
+    const { markdown, cut } = hoverMarkdown(entry, lineText, column);
+    const canCompare = cycles.ofRecord[record] !== NONE && runs.previous[cycles.ofRecord[record]] !== NONE;
+    return { place: escapeMarkdown(this.#annotations(zone).placeOf(record)), markdown, isCut: cut, canCompare };
+  }
+
+  decoded(record: number): string {
+    const entry = this.#views.analysis.log.entry(record);
+    return (
+      printable(decodedDocument(entry)) +
+      (entry.isCut ? '\n\nThe record is longer than the record limit; this is its start.\n' : '')
+    );
+  }
+
+  tree(zone: Zone, path: readonly string[]): TreeItem[] {
+    return childrenAt(new Tree(this.#views.whole(zone), this.#catalogue()).root(), path);
+  }
+
+  problems(zone: Zone): Problem[] {
+    const { narrator, findings } = this.#views.whole(zone);
+    // Every cause gets its place before any gets a second.
+    const chosen = [...findings.map(([worst]) => worst), ...findings.flatMap((group) => group.slice(1, 10))].slice(
+      0,
+      MAX_PROBLEMS,
+    );
+    return chosen.map((finding) => ({
+      location: this.locate(firstOf(finding)),
+      severity: finding.severity,
+      kind: finding.kind,
+      message: describeFinding(narrator, finding),
+    }));
+  }
+
+  /** Throws if a condition is not valid. */
+  async check(options: ViewOptions): Promise<void> {
+    await this.#view(options);
+  }
+
+  /** A page by its number, or the one that shows a record. */
+  async page(options: ViewOptions, wanted: number | { record: number }, isLive: boolean): Promise<Page> {
+    const view = await this.#view(options);
+    const cache = this.#filtered;
+    const rows =
+      cache?.rows?.detail === options.detail && cache.key === keyOf(options)
+        ? cache.rows.rows
+        : new CondensedRows(view.digest, options.detail);
+    if (cache?.key === keyOf(options)) cache.rows = { detail: options.detail, rows };
+    const page = typeof wanted === 'number' ? Math.min(wanted, rows.pageCount - 1) : rows.pageOf(wanted.record);
+    const lines = condensedPage(view, rows, page, options.hiddenFields, isLive);
+    const { ofRecord } = this.#views.analysis.rows;
+    const line =
+      typeof wanted === 'number'
+        ? -1
+        : lines.findIndex(({ role, record }) => role === 'row' && ofRecord[record] === ofRecord[wanted.record]);
+    return { page, pageCount: rows.pageCount, lines, line };
+  }
+
+  rawLines(file: number, window: number): CondensedLine[] {
+    return rawWindow(this.#views.analysis.log, file, window);
+  }
+
+  async step(options: ViewOptions, from: number, target: StepTarget, direction: 1 | -1): Promise<number | undefined> {
+    return step(
+      options.conditions.length > 0 ? await this.#view(options) : this.#views.whole(options.zone),
+      this.#catalogue(),
+      from,
+      target,
+      direction,
+    );
+  }
+
+  compare(zone: Zone, record: number): Comparison | string {
+    return compareWithPrevious(this.#views.whole(zone).narrator, record);
+  }
+
+  timeline(query: TimelineQuery): TimelineData {
+    return this.#timeline().answer(query);
+  }
+
+  /** The conditions for a range that was brushed on the timeline. */
+  rangeFilter(zone: Zone, { from, to }: TimeRange): Condition[] {
+    const { times } = this.#views.whole(zone).narrator;
+    return [
+      { type: 'since', value: times.write(from) },
+      { type: 'until', value: times.write(to) },
+    ];
+  }
+
+  async report(options: ViewOptions, masksSecrets: boolean): Promise<string> {
+    return this.#views.report(await this.#view(options), options.zone, masksSecrets);
+  }
+
+  /** The values to offer for a filter. */
+  choices(type: 'object' | 'controller' | 'field'): string[] {
+    const { objects, log } = this.#views.analysis;
+    if (type === 'controller') return log.statements.controllers.filter(Boolean).slice(0, MAX_CHOICES).map(oneLine);
+    if (type === 'field')
+      return [
+        ...new Set(
+          log.used
+            .slice(0, MAX_CHOICES)
+            .flatMap((number) => log.entry(log.firstRecord[number]).fields.map(({ key }) => key)),
+        ),
+      ].sort();
+    return [...new Set([...this.#catalogue().jobs.slice(0, MAX_CHOICES), ...objects.list.slice(0, MAX_CHOICES)])]
+      .slice(0, MAX_CHOICES)
+      .map(filterValue);
+  }
+
+  #annotations(zone: Zone): Annotations {
+    return new Annotations(this.#views.whole(zone).digest, this.#catalogue());
+  }
+
+  #view(options: ViewOptions): Promise<View> {
+    const key = keyOf(options);
+    if (this.#filtered?.key !== key)
+      this.#filtered = { key, view: this.#views.filtered(options.conditions, options.zone, this.#tools()) };
+    return this.#filtered.view;
+  }
+}
+
+function keyOf({ conditions, zone }: ViewOptions): string {
+  return JSON.stringify([conditions, zone]);
+}

@@ -1,0 +1,20 @@
+import { createBirpc } from 'birpc';
+import { parentPort, workerData } from 'node:worker_threads';
+import { LogService } from './log-service';
+import type { HostFunctions, WorkerFunctions, WorkerSetup } from './protocol';
+
+const port = parentPort!;
+const functions: WorkerFunctions = {
+  ask: (query, args) => service.ask(query, args),
+  setText: (piece, text) => service.setText(piece, text),
+  useDisk: () => service.useDisk(),
+  append: (bytes) => service.append(bytes),
+  refresh: () => service.refresh(),
+  save: (path) => service.save(path),
+};
+const host = createBirpc<HostFunctions, WorkerFunctions>(functions, {
+  post: (message) => port.postMessage(message),
+  on: (listener) => port.on('message', listener),
+  eventNames: ['changed', 'progress', 'failed', 'warn'],
+});
+const service: LogService = new LogService(workerData as WorkerSetup, host as unknown as HostFunctions);

@@ -1,0 +1,53 @@
+import type * as vscode from 'vscode';
+import { registerCluster } from './editor/cluster';
+import { CondensedView } from './editor/condensed-view';
+import { registerFilters } from './editor/filters';
+import { registerFolding } from './editor/folding';
+import { registerHover } from './editor/hover';
+import { registerJobExplorer } from './editor/job-explorer';
+import { Logs } from './editor/logs';
+import { registerNavigation } from './editor/navigation';
+import { registerOpening } from './editor/opening';
+import { registerOutline } from './editor/outline';
+import { Places } from './editor/places';
+import { registerProblems } from './editor/problems';
+import { registerRecognition } from './editor/recognition';
+import { registerReport } from './editor/report';
+import { ScratchDocuments } from './editor/scratch-documents';
+import { registerSourceFiles } from './editor/source-files';
+import { registerStatusBar } from './editor/status-bar';
+import { registerSummaries } from './editor/summaries';
+import { registerTimeline } from './editor/timeline-panel';
+import { ViewDocuments } from './editor/view-documents';
+import { registerViewLinks } from './editor/view-links';
+
+export function activate({ subscriptions, extensionUri }: vscode.ExtensionContext): void {
+  const logs = new Logs();
+  const documents = new ViewDocuments(logs);
+  const places = new Places(logs, documents);
+  const condensed = new CondensedView(logs, documents);
+  const scratch = new ScratchDocuments();
+  subscriptions.push(
+    logs,
+    documents,
+    condensed,
+    scratch,
+    registerStatusBar(logs),
+    registerFolding(logs),
+    registerSummaries(logs),
+    registerOutline(logs),
+    registerHover(places, scratch),
+    registerJobExplorer(logs),
+    registerProblems(places),
+    registerViewLinks(places, condensed),
+    registerNavigation(places, condensed, scratch),
+    registerSourceFiles(),
+    registerFilters(places, condensed),
+    registerTimeline(extensionUri, places, condensed),
+    registerReport(logs),
+    registerOpening(extensionUri, places, condensed),
+    registerCluster(logs, condensed),
+    registerRecognition(),
+  );
+  logs.review();
+}

@@ -1,0 +1,120 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, renameSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { requireKubectl, FakeCluster } from '../support/fake-cluster';
+import { iso, steady, text, times } from '../support/lines';
+import { editorPage, eventually } from './support';
+import {
+  closeEverything,
+  cursorLine,
+  frontDocument,
+  notification,
+  pick,
+  putCursor,
+  run,
+  withSetting,
+  writeFile,
+} from './support/logs';
+
+const viewShows = (pattern: RegExp) => eventually(() => assert.match(frontDocument().getText(), pattern));
+const isOnScreen = (word: string) =>
+  vscode.window.activeTextEditor!.visibleRanges.some((range) => frontDocument().getText(range).includes(word));
+const rowsOf = (view: string) => view.split('\n').slice(1).join('\n');
+
+describe('following a file', () => {
+  afterEach(closeEverything);
+
+  it('raises counts in place, and keeps folds and selection', async () => {
+    const uri = writeFile('live.log', text([...steady(0, 3, 1), ...steady(90, 3, 2)]));
+    await run('follow', uri);
+    putCursor('L10 ');
+    await run('editor.unfold');
+    await eventually(() => isOnScreen('ready=2 controller'));
+    appendFileSync(uri.fsPath, text([...steady(180, 9, 2), ...steady(450, 2, 3)]));
+    await viewShows(/×12 every 30s.*ready 2→3/s);
+    await eventually(() =>
+      assert.deepEqual(
+        [1, 2, 3].map((ready) => isOnScreen(`ready=${ready} controller`)),
+        [false, true, false],
+      ),
+    );
+    assert.match(cursorLine(), /^10:01:30 {2}L10 /);
+  });
+
+  it('keeps to the end until the reader scrolls away', async () => {
+    const more = (from: number) => text(times(60, (n) => steady((from + n) * 30, 1, from + n)));
+    const uri = writeFile('live.log', more(0));
+    await run('follow', uri);
+    appendFileSync(uri.fsPath, more(60));
+    await eventually(() => isOnScreen('ready 118→119') && !isOnScreen('ready=119 controller'));
+    await vscode.commands.executeCommand('revealLine', { lineNumber: 0, at: 'top' });
+    await eventually(() => isOnScreen('120 cycles'));
+    appendFileSync(uri.fsPath, more(120));
+    await viewShows(/180 cycles/);
+    await run('openCondensed');
+    await eventually(() => isOnScreen('180 cycles'));
+  });
+
+  it('ends as the finished log does, written in pieces and rotated midway', async () => {
+    const whole = text(times(6, (ready) => steady(ready * 150, 5, ready)));
+    const uri = writeFile('live.log', whole.slice(0, 700));
+    await run('follow', uri);
+    for (let at = 700, piece = 0; at < whole.length; piece++) {
+      if (piece === 5) renameSync(uri.fsPath, `${uri.fsPath}.1`);
+      appendFileSync(uri.fsPath, whole.slice(at, (at += 301 + ((piece * 7919) % 1900))));
+      await viewShows(new RegExp(` ${whole.slice(0, at).trimEnd().split('\n').length} lines`));
+    }
+    const followed = frontDocument();
+    await run('open', writeFile('whole.log', whole));
+    assert.equal(rowsOf(followed.getText()), rowsOf(frontDocument().getText()));
+  });
+});
+
+describe('opening from a cluster', () => {
+  let kubectl: string;
+  let cluster: FakeCluster;
+  const environment = { ...process.env };
+  before(function () {
+    kubectl = requireKubectl(this);
+  });
+  beforeEach(async () => {
+    cluster = await FakeCluster.start();
+    Object.assign(process.env, cluster.env);
+  });
+  afterEach(async () => {
+    await closeEverything();
+    await cluster.stop();
+    for (const key of Object.keys(cluster.env)) delete process.env[key];
+    Object.assign(process.env, environment);
+  });
+
+  it("follows a pod's log, and ends kubectl when the view closes", () =>
+    withSetting('loopfold.kubectlPath', kubectl, async () => {
+      const pod = cluster.addPod('operator-0');
+      for (const line of steady(0, 3, 1)) pod.log(iso(0), line);
+      const opening = run('openFromCluster');
+      const page = await editorPage();
+      for (const title of ['Choose a context', 'Namespace in']) {
+        await page
+          .locator('.quick-input-widget:visible')
+          .filter({ has: page.getByPlaceholder(title).or(page.getByText(title)) })
+          .waitFor();
+        await page.keyboard.press('Enter');
+      }
+      await pick('manager');
+      await pick('Follow');
+      await opening;
+      await viewShows(/3 cycles in 1 run/);
+      for (const line of steady(90, 2, 2)) pod.log(iso(90), line);
+      await viewShows(/ready 1→2/);
+      assert.equal(pod.followers.size, 1);
+      await closeEverything();
+      await eventually(() => pod.followers.size === 0);
+    }));
+
+  it('names the cause when there is no kubectl', () =>
+    withSetting('loopfold.kubectlPath', 'no-such-kubectl', async () => {
+      await run('openFromCluster');
+      await notification(/kubectl/);
+    }));
+});

@@ -1,0 +1,53 @@
+import assert from 'node:assert/strict';
+import * as vscode from 'vscode';
+import { failure, reconcile, steady, text } from '../support/lines';
+import { editorPage, eventually, visibleWebview } from './support';
+import { closeEverything, openLog, run } from './support/logs';
+
+const HOSTILE = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
+const log = text([...steady(0, 20, 1), ...reconcile(600, HOSTILE, failure(HOSTILE)), ...steady(630, 20, 2)]);
+const condensedText = () =>
+  vscode.workspace.textDocuments.findLast(({ uri }) => uri.scheme === 'loopfold')?.getText() ?? '';
+
+async function openTimeline() {
+  const editor = await openLog(log);
+  await run('showTimeline');
+  const frame = await visibleWebview();
+  await frame.locator('.lane .cycle').first().waitFor();
+  return { editor, frame };
+}
+
+describe('the timeline', () => {
+  afterEach(closeEverything);
+
+  it('draws lanes, keeps hostile text as text, and reveals a line on a click', async () => {
+    const { editor, frame } = await openTimeline();
+    assert.deepEqual(await frame.locator('.lane .label').allTextContents(), [HOSTILE, 'alpha']);
+    assert.equal(await frame.locator('#timeline img, #timeline script').count(), 0);
+    await frame.locator('.lane .mark.error').click();
+    await eventually(() => assert.equal(editor.selection.active.line + 1, 62));
+  });
+
+  it('zooms and reveals from the keyboard', async () => {
+    const { editor, frame } = await openTimeline();
+    const whole = await frame.locator('.range-label').textContent();
+    await frame.locator('.chart').press('+');
+    await eventually(async () => (await frame.locator('.range-label').textContent()) !== whole);
+    for (const key of ['ArrowDown', 'ArrowRight', 'Enter']) await frame.locator('.chart').press(key);
+    await eventually(() => editor.selection.active.line > 0);
+  });
+
+  it('filters the condensed view with a brush, which goes when the filter does', async () => {
+    const { frame } = await openTimeline();
+    const box = (await frame.locator('.histogram').boundingBox())!;
+    const { mouse } = await editorPage();
+    await mouse.move(box.x + box.width * 0.75, box.y + box.height / 2);
+    await mouse.down();
+    await mouse.move(box.x + box.width * 0.95, box.y + box.height / 2, { steps: 4 });
+    await mouse.up();
+    await eventually(() => assert.match(condensedText(), /Filter: since 2024-03-05T10:1\d.*hides \d+ of 122 records/));
+    assert.doesNotMatch(condensedText(), /ready=1/);
+    await run('clearFilters');
+    await frame.locator('.brush').waitFor({ state: 'hidden' });
+  });
+});
