@@ -15,6 +15,8 @@ export default typescript.config(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       eqeqeq: 'error',
+      // Enums are stored in typed arrays, which give them back as plain numbers.
+      '@typescript-eslint/no-unsafe-enum-comparison': 'off',
     },
   },
   {

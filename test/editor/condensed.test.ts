@@ -111,12 +111,12 @@ describe('the condensed view', () => {
       await eventually(() => assert.equal(editor.selection.active.line + 1, line));
     };
     await run('collapse');
-    await press('Alt+j', 31);
-    await press('Control+Alt+j', 34);
+    await press('Control+Alt+j', 31);
+    await press('Control+Shift+Alt+j', 34);
     await eventually(async () => (await visibleLineNumbers()).includes(34));
-    await press('Control+Alt+k', 31);
+    await press('Control+Shift+Alt+k', 31);
     await press('Shift+Alt+j', 62);
-    await press('Alt+k', 61);
+    await press('Control+Alt+k', 61);
   });
 
   it('binds no key that the editor binds', async () => {

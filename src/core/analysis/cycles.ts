@@ -96,12 +96,7 @@ export class CycleFinder {
     const isFirstScope = this.#cycleOfToken[token] === 0 || this.#scopeOfToken[token] === scope;
     const scoped = isFirstScope ? NONE : this.#scopedTokens.add(token, scope);
     let cycle = isFirstScope ? this.#cycleOfToken[token] - 1 : (this.#cycleOfScopedToken[scoped] ?? NONE);
-    if (
-      cycle !== NONE &&
-      isIdCounted &&
-      flagOf(mark) === (CycleFlag.Started as number) &&
-      cycles.has(cycle, CycleFlag.Ended)
-    )
+    if (cycle !== NONE && isIdCounted && flagOf(mark) === CycleFlag.Started && cycles.has(cycle, CycleFlag.Ended))
       cycle = NONE;
 
     if (cycle === NONE) {

@@ -106,7 +106,7 @@ export class Directory {
       subject.firmness <= Firmness.Worded && ofController?.kind && ofController.firmness > subject.firmness
         ? ofController
         : subject;
-    if (claim.firmness === Firmness.Stated || !claim.kind) return claim;
+    if (claim.firmness === Firmness.Stated || claim.firmness === Firmness.Unknown) return claim;
     const known = this.#knownKinds.get(claim.kind.toLowerCase());
     return known ? { kind: known.kind, firmness: Firmness.Keyed } : claim;
   }
@@ -125,8 +125,17 @@ export class Directory {
     }
     let fitting = candidates.filter((object) => object.kind === kind);
     if (fitting.length === 0) fitting = candidates.filter((object) => this.#canBe(kind, firmness, object));
+    if (fitting.length === 0 && subject.namespace && firmness === Firmness.Keyed) {
+      // Beside the name of a cluster-scoped object, `namespace` is about something else.
+      const scoped = this.named(subject.name, '');
+      if (scoped?.kind && (scoped.kind === kind || this.#canBe(kind, firmness, scoped))) return scoped;
+    }
     if (fitting.length === 0) return this.#create(kind, subject);
     if (fitting.some(({ namespace }) => namespace !== fitting[0].namespace)) return undefined;
+    if (fitting.length === 1) {
+      fitting[0].kind ||= kind;
+      return fitting[0];
+    }
     const controller = this.#statements.controllers[subject.controller].toLowerCase();
     return (
       fitting.findLast((object) => object.kind && controller.includes(object.kind.toLowerCase())) ?? fitting.at(-1)
@@ -135,7 +144,7 @@ export class Directory {
 
   /** Whether a kind that is less than stated may stand for an object's: `job` for TFJob, or an abbreviation. */
   #canBe(kind: string, firmness: Firmness, object: KubeObject): boolean {
-    if (!kind || !object.kind) return true;
+    if (firmness === Firmness.Unknown || !object.kind) return true;
     if (firmness === Firmness.Stated) return false;
     if (object.kind.toLowerCase().endsWith(kind.toLowerCase())) return true;
     const isStated = (name: string): boolean => this.#knownKinds.get(name.toLowerCase())?.firmness === Firmness.Stated;

@@ -101,7 +101,7 @@ export class KubeObject {
   constructor(
     readonly id: number,
     /** Empty when the log does not show it. */
-    readonly kind: string,
+    public kind: string,
     readonly namespace: string,
     readonly name: string,
     readonly nameId: number,

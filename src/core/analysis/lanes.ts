@@ -10,7 +10,7 @@ const AFTER_END = SECOND;
 const WITHOUT_END = 120 * SECOND;
 const BEFORE_END = 3600 * SECOND;
 /** The same for a record that names no object and joins only by being near. */
-const NEARBY = 2 * SECOND;
+const NEARBY = 5 * SECOND;
 const NEARBY_BEFORE_END = 30 * SECOND;
 
 /** One running program. A restart makes a new one. */
@@ -82,7 +82,7 @@ export class Lanes {
         ? this.#nearLane(record, statement, process)
         : this.#findLane(object, statement.controller, process);
     if (!lane || !this.#canEnd(lane, record, object, hasId)) {
-      if (object === NONE && !hasId && !(statement.isMarkSure && !lane))
+      if (!hasId && (statement.needsStart || (object === NONE && !(statement.isMarkSure && !lane))))
         return this.place(record, statement, Mark.None, object, process);
       lane = this.#laneOf(object, lane?.controller ?? statement.controller, process);
       lane.cycle = cycles.add(object, lane.controller, process.number, 0);
@@ -106,7 +106,9 @@ export class Lanes {
       shown === 0 && !own && !isLate && statement.format !== 'text'
         ? this.#nearLane(record, statement, process)
         : undefined;
-    if (near && !this.#cycles.has(near.cycle, CycleFlag.Ended)) return this.#join(near, record);
+    const isForeign = statement.controller !== 0 && near?.controller !== 0 && near?.controller !== statement.controller;
+    if (near && !isForeign && !this.#cycles.has(near.cycle, CycleFlag.Ended | CycleFlag.Inferred))
+      return this.#join(near, record);
 
     const { nextRecord } = this.#cycles;
     if (object !== NONE) {

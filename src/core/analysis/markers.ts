@@ -18,7 +18,7 @@ export enum Shown {
 interface Candidate {
   readonly statements: number[];
   count: number;
-  /** Milliseconds of quiet before it: a true start follows an end or a pause, and a step follows other steps. */
+  /** The quiet before it, on a log scale: a true start often follows an end or a pause, and a step follows other steps. */
   votes: number;
 }
 
@@ -45,11 +45,19 @@ export class Markers {
     this.marks = new Uint8Array(list.length);
     this.shown = new Uint8Array(objects.list.length + 1);
     this.hasCycles = new Uint8Array(controllers.length);
+    // An object whose cycles end with no id has ids for something else, such as a sync that spans many cycles.
+    const endsWithoutId = (number: number): boolean =>
+      list[number].mark === Mark.End && !list[number].problem && this.namesCycle[number] === 0;
+    const unnumbered = new Set(
+      log.used
+        .filter((number) => endsWithoutId(number) && list[number].subject)
+        .map((number) => this.#objectOf(number)),
+    );
     for (const number of log.used) {
       const { mark, controller } = list[number];
       this.marks[number] = mark;
       if (this.namesCycle[number] === 0 || mark === Mark.End) continue;
-      this.#show(number, Shown.Ids);
+      if (!unnumbered.has(objects.ofStatement[number])) this.#show(number, Shown.Ids);
       this.hasCycles[controller] = 1;
     }
     const hasIds = this.hasCycles.includes(1);
@@ -104,7 +112,10 @@ export class Markers {
       this.marks[number] = Mark.None;
       const object = this.#objectOf(number);
       const kind = this.#kindOf(number);
-      const canStand = object === NONE ? isPlainStart && !hasObjects : subject && !(this.shown[object + 1] & Shown.Ids);
+      const canStand =
+        object === NONE
+          ? isPlainStart && !hasObjects
+          : (subject ?? isPlainStart) && !(this.shown[object + 1] & Shown.Ids);
       if (canStand && !sureKinds.has(kind)) enter(groups, `${controller} ${kind}`, wording, number);
     }
     for (const { statements, count } of this.#winners(groups)) {
@@ -121,7 +132,7 @@ export class Markers {
   #hasEnd(object: number): boolean {
     const { used } = this.#log;
     this.#endedObjects ??= new Set(
-      used.filter((number) => (this.marks[number] as Mark) === Mark.End).map((number) => this.#objectOf(number)),
+      used.filter((number) => this.marks[number] === Mark.End).map((number) => this.#objectOf(number)),
     );
     return this.#endedObjects.has(object);
   }
@@ -142,7 +153,7 @@ export class Markers {
     for (const number of used) {
       const statement = statements.list[number];
       const object = this.#objects.ofStatement[number];
-      const isWork = (this.marks[number] as Mark) === Mark.None || (this.marks[number] as Mark) === Mark.End;
+      const isWork = this.marks[number] === Mark.None || this.marks[number] === Mark.End;
       if (
         object >= 0 &&
         isWork &&
@@ -150,7 +161,7 @@ export class Markers {
         canInfer(statement, number)
       ) {
         records[object] += occurrences[number];
-        if ((this.marks[number] as Mark) === Mark.None) enter(groups, object, statement.family, number);
+        if (this.marks[number] === Mark.None) enter(groups, object, statement.family, number);
       }
     }
     for (const { statements: anchors, count } of this.#winners(groups, MIN_INFERRED_CYCLES)) {
@@ -173,16 +184,16 @@ export class Markers {
     const lastTime = new Float64Array(this.shown.length).fill(-Infinity);
     for (let record = 0; record < count; record++) {
       const number = statement[record];
-      if (number === PIECE || this.marks[number] >= (Mark.Outside as number)) continue;
+      if (number === PIECE || this.marks[number] >= Mark.Outside) continue;
       const place = this.#objects.ofRecord[record] + 1;
       const candidate = candidateOf[number];
       if (candidate) {
         candidate.count++;
         // An object's first record may be the middle of a cycle that the file cut.
         const quiet = lastTime[place] === -Infinity ? 1 : time[record] - lastTime[place];
-        candidate.votes += quiet > 0 ? Math.min(quiet, FULL_VOTE) : 0;
+        candidate.votes += quiet > 0 ? Math.log1p(Math.min(quiet, FULL_VOTE)) : 0;
       }
-      lastTime[place] = (this.marks[number] as Mark) === Mark.End ? -Number.MAX_VALUE : time[record];
+      lastTime[place] = this.marks[number] === Mark.End ? -Number.MAX_VALUE : time[record];
     }
     return [...groups.values()].flatMap((group) => {
       const standing = [...group.values()].filter((candidate) => candidate.count >= minimumCount);

@@ -12,6 +12,8 @@ import { Recovery } from './recovery';
 const TEXT_LENGTH = 240;
 /** An error that was logged below warning is only worth a warning once it persists. */
 const PERSISTENT = 5;
+/** This many errors were an outage, even if it ended. */
+const OUTAGE = 50;
 const BACK_OFF_FACTOR = 4;
 /** What Kubernetes answers to every write while a namespace is being deleted. */
 const NAMESPACE_TERMINATING = 'because it is being terminated';
@@ -57,7 +59,8 @@ function toFinding(
   const statement = log.statementOf(worst);
   const kind = statement.problem!.kind;
   const recovered = kind === 'warning-event' ? undefined : recovery.after(records[records.length - 1]);
-  const severity = severityOf(statement, records.length, recovered);
+  const isOver = recovered ?? recovery.isLongAgo(records[records.length - 1]);
+  const severity = severityOf(statement, records.length, recovered, isOver);
   return {
     kind,
     severity,
@@ -70,18 +73,23 @@ function toFinding(
       const text =
         kind === 'conflict'
           ? 'write conflict: the object was changed by someone else'
-          : shortened(narrator.headline(narrator.entry(worst)), TEXT_LENGTH);
+          : shortened(narrator.headline(narrator.entry(worst), object), TEXT_LENGTH);
       const excuse = cause.includes(NAMESPACE_TERMINATING) ? '; expected while a namespace is deleted' : '';
       return text + describeRetries(narrator, records, kind === 'warning-event') + excuse;
     },
   };
 }
 
-function severityOf({ problem, rank, notice }: Statement, count: number, recovered: boolean | undefined): Severity {
+function severityOf(
+  { problem, rank, notice }: Statement,
+  count: number,
+  recovered: boolean | undefined,
+  isOver: boolean,
+): Severity {
   if (notice === 'harmless' || problem!.cause.includes(NAMESPACE_TERMINATING)) return 'info';
   if (problem!.kind === 'conflict') return recovered ? 'info' : 'warning';
   if (problem!.kind === 'warning-event') return 'warning';
-  if (rank >= Rank.Error) return recovered ? 'warning' : 'error';
+  if (rank >= Rank.Error) return isOver && count < OUTAGE ? 'warning' : 'error';
   return !recovered && (rank === Rank.Warning || count >= PERSISTENT) ? 'warning' : 'info';
 }
 

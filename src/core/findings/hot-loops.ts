@@ -39,7 +39,7 @@ export function findHotLoops(analysis: Analysis): Finding[] {
   return [...byObject.values()].flat().map((streaks): Finding => {
     const longest = streaks.reduce((best, streak) => (streak.count > best.count ? streak : best));
     const last = streaks.reduce((latest, streak) => Math.max(latest, streak.last), 0);
-    const isRun = (rows.kind[longest.row] as RowKind) === RowKind.Run;
+    const isRun = rows.kind[longest.row] === RowKind.Run;
     const lasted = log.time[longest.last] - log.time[longest.first];
     const pace = `${formatCount(longest.count)} times in ${lasted < 1000 ? 'under a second' : formatDuration(lasted)}`;
     return {
@@ -61,7 +61,7 @@ export function findHotLoops(analysis: Analysis): Finding[] {
 }
 
 function recordsIn({ rows, cycles }: Analysis, { row, first, last, count }: Streak): number {
-  if ((rows.kind[row] as RowKind) !== RowKind.Run) return count;
+  if (rows.kind[row] !== RowKind.Run) return count;
   let records = 0;
   for (let record = first; record <= cycles.last[cycles.ofRecord[last]]; record++)
     if (rows.ofRecord[record] === row) records++;

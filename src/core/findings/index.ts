@@ -35,7 +35,7 @@ export function findAll(analysis: Analysis): FindingGroup[] {
     for (const finding of finder(analysis)) ensure(byCause, `${finding.kind} ${finding.cause}`, () => []).push(finding);
     return [...byCause.values()]
       .map((group) => ({
-        group: group.sort((a, b) => severity(a) - severity(b) || firstOf(a) - firstOf(b)),
+        group: group.sort((a, b) => severity(a) - severity(b) || b.count - a.count || firstOf(a) - firstOf(b)),
         count: countOf(group),
       }))
       .sort((a, b) => b.count - a.count || firstOf(a.group[0]) - firstOf(b.group[0]))
@@ -64,8 +64,9 @@ export function describeFinding(narrator: Narrator, finding: Finding): string {
 export function describeGroup(narrator: Narrator, group: FindingGroup): string {
   const first = describeFinding(narrator, group[0]);
   if (group.length === 1) return first;
-  const objects = new Set(group.map(({ object }) => object)).size;
+  const objects = new Set(group.flatMap(({ object }) => object ?? [])).size;
   const isAboutPods = group[0].kind.startsWith('pod-');
+  if (objects < 2 && !isAboutPods) return `${counted(countOf(group), 'record')}, such as ${first}`;
   const extent = isAboutPods
     ? counted(group.length, 'pod') + (objects > 1 ? ` of ${formatCount(objects)} jobs` : '')
     : counted(objects, 'object');

@@ -4,6 +4,8 @@ import { NONE } from '../analysis/kube-object';
 
 /** A cycle with no end this close to the end of the log may yet have failed. */
 const LAST_RECORDS = 2;
+/** client-go's work queues retry at least every 1,000 seconds. */
+const LONGEST_BACK_OFF = 1_000_000;
 
 /** Tells whether a later cycle of an object went through. */
 export class Recovery {
@@ -11,10 +13,12 @@ export class Recovery {
   /** The first record of the last good cycle, by lane and by object. */
   readonly #ofLane: Int32Array;
   readonly #ofObject: Int32Array;
+  readonly #endTime: number;
 
   constructor(analysis: Analysis) {
     this.#analysis = analysis;
     const { cycles, runs, objects, log } = analysis;
+    this.#endTime = log.time.subarray(0, log.count).findLast((time) => !Number.isNaN(time)) ?? NaN;
     this.#ofLane = new Int32Array(runs.laneCount).fill(NONE);
     this.#ofObject = new Int32Array(objects.list.length).fill(NONE);
     for (let cycle = 0; cycle < cycles.count; cycle++) {
@@ -39,7 +43,18 @@ export class Recovery {
     if (!object?.cycles) return undefined;
     // After a restart the same work goes on in another lane.
     const later = this.#ofObject[object.id];
-    return later > record && (cycle === NONE || cycles.controller[cycles.ofRecord[later]] === cycles.controller[cycle]);
+    const isSameWork = (): boolean =>
+      cycle === NONE ||
+      cycles.first[cycle] === cycles.last[cycle] ||
+      cycles.controller[cycles.ofRecord[later]] === cycles.controller[cycle];
+    if (later > record && isSameWork()) return true;
+    // Many operators log only their failures, so silence after one proves nothing either way.
+    return later === NONE && this.isLongAgo(record) ? undefined : false;
+  }
+
+  /** Whether the log goes on for longer after a record than any retry would wait. */
+  isLongAgo(record: number): boolean {
+    return this.#endTime - this.#analysis.log.time[record] > LONGEST_BACK_OFF;
   }
 
   /** An unfinished cycle counts if it says something that the failing one before it never got to. */

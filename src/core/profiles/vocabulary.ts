@@ -21,10 +21,20 @@ export const SLOTS = [
 export type Slots = Partial<Record<(typeof SLOTS)[number], string>>;
 
 /**
+ * `end-if-started` is an end that is also logged outside cycles, so it makes no cycle by itself.
  * `outside` is never part of a cycle. `incidental` is part of one, but whether it is there does not make
  * the cycle new. `inside` only says that a message is neither start nor end, whatever it sounds like.
  */
-export const CYCLE_MARKS = ['start', 'end', 'pass-start', 'pass-end', 'inside', 'outside', 'incidental'] as const;
+export const CYCLE_MARKS = [
+  'start',
+  'end',
+  'end-if-started',
+  'pass-start',
+  'pass-end',
+  'inside',
+  'outside',
+  'incidental',
+] as const;
 
 export const NOTICES = ['startup', 'crash', 'eviction', 'harmless'] as const;
 export type Notice = (typeof NOTICES)[number];

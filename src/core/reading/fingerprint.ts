@@ -5,6 +5,7 @@ import {
   DIGIT,
   DIGITS,
   find,
+  hasText,
   LOWER,
   skipBack,
   skipUntil,
@@ -100,7 +101,15 @@ export class Fingerprint {
 export function isVolatile(slab: Slab, field: FieldSpan): boolean {
   const { role } = field;
   if (role === Role.PossibleId) return looksRandom(slab.bytes, field);
-  return role >= Role.Volatile && role <= Role.Time;
+  if (role !== Role.Content) return role >= Role.Volatile && role <= Role.Time;
+  // A `version` that is a long number is a resource version.
+  const { keyStart, keyEnd, start, end } = field;
+  return (
+    keyEnd - keyStart === 7 &&
+    hasText(slab.bytes, keyStart, keyEnd, 'version') &&
+    end - start > 3 &&
+    skipWhile(slab.bytes, start, end, DIGIT) === end
+  );
 }
 
 /** The field most likely to name the record's cycle. */

@@ -107,7 +107,9 @@ export class IdentityReader {
       if (!found) continue;
       const [identity, score] = found;
       if (best && best.name !== identity.name) isAlone = false;
-      if (score > bestScore) {
+      if (score <= bestScore && best?.name === identity.name && !best.kind)
+        best = { ...best, kind: identity.kind, firmness: identity.firmness };
+      else if (score > bestScore) {
         // `Widget={…} name=…` is one object, and only the first form tells its kind.
         best =
           best?.name === identity.name && !identity.kind
@@ -160,7 +162,8 @@ function candidate(key: KeyUse, value: string, firsts: Firsts, entry: RecordEntr
     case Use.Holder:
     case Use.KindKey:
     case Use.NameKey:
-      return keyedCandidate(key, value, namespace, entry);
+      // Beside a `name` with another value, `namespace` belongs to that.
+      return keyedCandidate(key, value, (firsts[Use.Name] ?? value) === value ? namespace : undefined, entry);
     default:
       return undefined;
   }
@@ -196,7 +199,8 @@ function keyedCandidate(
   if (!/^[a-z\d][a-z\d.-]*$/.test(reference.name) || /^(?:true|false|null|[\d.]+[a-z]{0,2})$/.test(reference.name))
     return undefined;
   const isVouchedFor = key.isListed || isDotted || (key.use >= Use.KindKey && isOwnKey(key, entry));
-  if (namespace === undefined) return isVouchedFor ? [identity, Score.BareName] : undefined;
+  if (namespace === undefined)
+    return isVouchedFor ? [identity, entry.idKey ? Score.Namespaced : Score.BareName] : undefined;
   if (isVouchedFor) return [identity, Score.Namespaced];
   const isLikely = key.use === Use.NameKey || key.use === Use.Request || builtInKind(key.lowerCase) !== undefined;
   return isLikely && key.lowerCase !== 'node' ? [identity, Score.NameBesideNamespace] : undefined;

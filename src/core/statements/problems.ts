@@ -12,6 +12,14 @@ const MAX_CAUSE_LENGTH = 200;
 /** Fewer words than this, such as "not found", are too vague to be a cause by themselves. */
 const MIN_CAUSE_WORDS = 3;
 
+/** Failures of the network and of the API server, which each caller wraps in words of its own on both sides. */
+const KNOWN_ROOTS: readonly (readonly [RegExp, string])[] = [
+  [/leader ?election lost|failed to renew lease/i, 'lease lost'],
+  [/connection refused/, 'refused by '],
+  [/no route to host/, 'no route to '],
+  [/context deadline exceeded|i\/o timeout|response in the time allotted|Client\.Timeout exceeded/, 'timeout '],
+];
+
 /** The error that a record carries beside its message. */
 export function errorOf({ fields }: Entry): string | undefined {
   for (const { key, value } of fields)
@@ -46,7 +54,7 @@ export function problemKindOf(entry: Entry, event: KubeEvent | undefined): Probl
 }
 
 /** The end of an error chain, which is where Go puts the root, as it was written. */
-export function rootOf(trouble: string): string {
+function rootOf(trouble: string): string {
   // A dumped object or an HTTP body explains nothing, and would end the chain.
   const text = trouble
     .slice(0, MAX_ERROR_LENGTH)
@@ -68,12 +76,19 @@ export function rootOf(trouble: string): string {
 
 /** The root without the names and numbers that differ between objects and between retries. */
 export function causeOf(trouble: string, objectName: string | undefined): string {
-  const root = maskVolatile(rootOf(trouble).slice(0, 2 * MAX_CAUSE_LENGTH));
+  const known = KNOWN_ROOTS.find(([pattern]) => pattern.test(trouble.slice(0, MAX_ERROR_LENGTH)));
+  if (known)
+    return known[1] + (/(?:dial tcp|lookup \S+ on) (\S+): /.exec(trouble.slice(0, MAX_ERROR_LENGTH))?.[1] ?? '');
+  const root = maskVolatile(rootOf(trouble).slice(0, 2 * MAX_CAUSE_LENGTH)).replace(
+    / \((?:get|put|post|patch|delete) .*\)$/,
+    '',
+  );
   return (objectName ? root.replaceAll(`"${objectName}"`, '"…"') : root)
     .replace(/(?<=namespaces? )"?[a-z\d-]+"?|https?:\/\/[^\s"]+|\d+(?:\.\d+){3}/g, '…')
     .replace(/[\w./-]+/g, (word) =>
       /\d.*[-/]|[-/].*\d|-.*-/.test(word) || (objectName && word.startsWith(`${objectName}-`)) ? '…' : word,
     )
     .replace(/(?<!(?:code|status|Code|…)[ :=]{0,3}\d*)\d+/g, '#')
-    .slice(0, MAX_CAUSE_LENGTH);
+    .slice(0, MAX_CAUSE_LENGTH)
+    .toLowerCase();
 }

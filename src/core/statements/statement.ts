@@ -91,6 +91,8 @@ export interface Statement {
   readonly wording: number;
   /** The start says "reconcile", not a vaguer word such as "sync". */
   readonly isPlainStart: boolean;
+  /** An end that makes no cycle by itself. */
+  readonly needsStart: boolean;
   /** An end that says how long its cycle took. */
   readonly isTimed: boolean;
   readonly idKey: string;

@@ -12,6 +12,7 @@ import type { RecordEntry, RecordReader } from '../reading/record-reader';
 import { factsOf, phaseOf } from './facts';
 import { familyOf, hashOf, topicOf } from './families';
 import { type Identity, IdentityReader } from './identity';
+import { builtInKind } from './kinds';
 import { causeOf, errorOf, problemKindOf, troubleOf } from './problems';
 import { Firmness, Mark, type Problem, type Statement, type Subject } from './statement';
 import { findMentions, identityInMessage, readWording, type Wording } from './wording';
@@ -19,6 +20,7 @@ import { findMentions, identityInMessage, readWording, type Wording } from './wo
 const MARKS = {
   start: Mark.Start,
   end: Mark.End,
+  'end-if-started': Mark.End,
   'pass-start': Mark.PassStart,
   'pass-end': Mark.PassEnd,
   inside: Mark.None,
@@ -26,7 +28,14 @@ const MARKS = {
   incidental: Mark.Incidental,
 } as const;
 const NO_SLOTS: Slots = {};
-const EVENT_WORDING: Wording = { mark: Mark.Event, opening: '', kind: undefined, rest: '', prefix: undefined };
+const EVENT_WORDING: Wording = {
+  mark: Mark.Event,
+  opening: '',
+  kind: undefined,
+  rest: '',
+  prefix: undefined,
+  isLibrary: false,
+};
 const FILLER = /^\s*(?:[[\],>]*|```\w*|~~~\w*)\s*$/;
 const TIMED = /\d[nµum]?s\)$/;
 const NAMING_KEY = /name$|^(?:app|application|instance|cluster|node|[A-Z]\w+)$/i;
@@ -90,9 +99,13 @@ export class Statements implements SharedDictionary {
     const slots = match?.slots ?? NO_SLOTS;
     const wording = event ? EVENT_WORDING : readWording(isText ? '' : entry.message, entry.caller, entry.format);
     const fromFields = this.#identities.read(entry);
-    const identity = event ? eventIdentity(event) : identityOf(fromFields.identity, slots, wording, match);
-    const controller = this.#controllerNumber(fromFields.controller);
     const cycle = match?.rule.cycle;
+    const identity = event
+      ? cycle === 'outside'
+        ? undefined
+        : eventIdentity(event)
+      : identityOf(fromFields.identity, slots, wording, match);
+    const controller = this.#controllerNumber(fromFields.controller);
     const mark = cycle ? MARKS[cycle] : wording.mark;
     const tellsPhase = identity === fromFields.identity && fromFields.isAlone && cycle !== 'inside';
     const facts = factsOf(slots, identity && tellsPhase ? phaseOf(entry) : undefined, this.#words);
@@ -107,8 +120,9 @@ export class Statements implements SharedDictionary {
       controller,
       subject: identity && this.#subjectOf(identity, event ? 0 : controller),
       uid: this.#words.keep(identity?.uid ?? ''),
-      mentions: identity || isText ? '' : this.#words.keep(mentionsOf(entry)),
+      mentions: identity || isText || wording.isLibrary || event ? '' : this.#words.keep(mentionsOf(entry)),
       mark,
+      needsStart: cycle === 'end-if-started',
       isMarkSure: cycle !== undefined,
       wording: hashOf(wording.opening),
       isPlainStart: wording.opening.includes('reconcil'),
@@ -199,10 +213,14 @@ function identityOf(
   // A record about a pod belongs to the pod's owner, which only the whole log can tell.
   if (pod && (!fromFields || fromFields.name === pod)) return undefined;
   const identity =
-    fromFields ?? wording.prefix ?? (match && !match.rule.cycle ? undefined : identityInMessage(wording));
+    fromFields ??
+    wording.prefix ??
+    (wording.isLibrary || (match && !match.rule.cycle) ? undefined : identityInMessage(wording));
   if (!identity || (stated && identity.firmness === Firmness.Stated)) return identity;
   if (stated) return { ...identity, ...stated };
-  return identity.kind || !wording.kind ? identity : { ...identity, kind: wording.kind, firmness: Firmness.Worded };
+  if (identity.kind || !wording.kind) return identity;
+  // "Reconciling Service" beside the fields of a Widget is a step of the Widget's cycle.
+  return { ...identity, kind: wording.kind, firmness: builtInKind(wording.kind) ? Firmness.Unknown : Firmness.Worded };
 }
 
 function mentionsOf(entry: RecordEntry): string {

@@ -12,6 +12,8 @@ export interface Wording {
   /** The message without the object in front of it. */
   readonly rest: string;
   readonly prefix: Identity | undefined;
+  /** Written by a client library about its own business, such as a watch or a lease. */
+  readonly isLibrary: boolean;
 }
 
 const MAX_WORDING_LENGTH = 300;
@@ -35,7 +37,7 @@ const START = new RegExp(
 );
 const NOT_A_START = /fail|error|skip|cancel|requeue|event\b|returned|triggered/i;
 const OUTSIDE =
-  /^(?:(?:en|re)?queu(?:e|e?ing)\b(?! after)|adding \w+ to (?:the )?(?:work)?queue|[\w ]{1,40} (?:create|update|delete|generic) event$|(?:got |received )?(?:create|update|delete|generic) event\b|starting (?:eventsource|controller|workers)$)/i;
+  /^(?:(?:en|re)?queu(?:e|e?ing)\b(?! after)|adding \w+ to (?:the )?(?:work)?queue|[\w ]{1,40} (?:create|update|delete|generic) event\.?$|(?:got |received )?(?:create|update|delete|generic) event\b|starting (?:eventsource|controller|workers)$)/i;
 /** Files of client-go that log from goroutines of their own. */
 const LIBRARY_CALLER =
   /(?:^|\/)(?:reflector|leaderelection|shared_informer|request|trace|streamwatcher|warnings|warning_handler|certwatcher)\.go:/;
@@ -48,7 +50,8 @@ export function readWording(message: string, caller: string, format: string): Wo
   const text = message.slice(0, MAX_WORDING_LENGTH);
   const match = PREFIX.exec(text);
   const rest = match ? text.slice(match[0].length) : text;
-  const mark = markOf(rest, caller);
+  const isLibrary = LIBRARY_CALLER.test(caller);
+  const mark = isLibrary ? Mark.Outside : markOf(rest);
   const isBoundary = mark === Mark.Start || mark === Mark.End;
   const word = isBoundary ? KIND_AFTER_WORK.exec(rest)?.[1] : undefined;
   return {
@@ -59,12 +62,13 @@ export function readWording(message: string, caller: string, format: string): Wo
         : '',
     kind: word && !NOT_A_KIND.test(word) ? capitalised(word) : undefined,
     rest,
+    isLibrary,
     prefix: match ? prefixIdentity(match, mark === Mark.Start || format === 'kopf') : undefined,
   };
 }
 
-function markOf(message: string, caller: string): Mark {
-  if (OUTSIDE.test(message) || LIBRARY_CALLER.test(caller)) return Mark.Outside;
+function markOf(message: string): Mark {
+  if (OUTSIDE.test(message)) return Mark.Outside;
   if (END.test(message)) return Mark.End;
   return START.test(message) && !NOT_A_START.test(message.replace(/["'(].*|\S*[/-]\S*/g, '')) ? Mark.Start : Mark.None;
 }
@@ -80,9 +84,9 @@ function prefixIdentity(match: RegExpExecArray, believesBareName: boolean): Iden
 
 const NAMESPACED = new RegExp(`(?:^|([A-Za-z]+)?:?[ =(]["'<[]?)(${NAMESPACE})/(${NAME})(?![\\w/-]|\\.\\w)`, 'g');
 const BARE_NAME = new RegExp(
-  `["'](${NAME})["']|^\\S+ (?:\\S+ )?[A-Z]\\w+:? (${NAME})$|[ =](?=\\S*[\\d-])([a-z][a-z\\d.-]*[a-z\\d])$`,
+  `(?<!namespace )["'](${NAME})["']|^\\S+ (?:(?:for|of|the|[a-z]+ing) )?[A-Z]\\w+:? (${NAME})$|[ =](?=\\S*[\\d-])([a-z][a-z\\d.-]*[a-z\\d])$`,
 );
-const NOT_A_NAME = /^(?:v\d\w*|[\d.]+|o|or|update|delete)$/;
+const NOT_A_NAME = /^(?:v\d\w*|[\d.]+|o|or|update|delete|a[mr][dm]64|s390x|ppc64le)$/;
 
 /** The object that a message names. Only a start or an end may name it without a kind or a namespace. */
 export function identityInMessage({ mark, rest, kind }: Wording): Identity | undefined {

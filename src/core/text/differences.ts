@@ -1,6 +1,7 @@
 import type { RecordEntry } from '../reading/record-reader';
 import { maskVolatile } from '../reading/volatile';
 import { briefValue, type Narrator } from './narrator';
+import { listed } from './units';
 
 const MAX_DIFFERENCES = 4;
 const MAX_COMPARED_LENGTH = 4000;
@@ -26,9 +27,33 @@ function differingFields(old: RecordEntry, now: RecordEntry): string[] | undefin
     if (words?.length === 0) continue;
     const isLong = Math.max(value.length, before.value.length) > 40;
     if (!isLong) differences.push(`${key} ${briefValue(before.value) || '""'}→${briefValue(value) || '""'}`);
-    else differences.push(words && words.length <= 2 ? `${key}: ${words.join(', ')}` : `${key} changed`);
+    else
+      differences.push(
+        `${key}: ${listed(differingMembers(before.value, value) ?? words ?? ['changed'], MAX_DIFFERENCES - 1)}`,
+      );
   }
   return differences;
+}
+
+/** For JSON and other dumps: the members that are new or have a new value. */
+function differingMembers(old: string, now: string): string[] | undefined {
+  const membersOf = (text: string): Map<string, string> => {
+    const members = new Map<string, string>();
+    for (const [, key, quoted, bare] of maskVolatile(text.slice(0, MAX_COMPARED_LENGTH)).matchAll(
+      /"([\w.-]+)": ?(?:"([^"]*)"|([\w.-]+))/g,
+    )) {
+      let unique = key;
+      while (members.has(unique)) unique += ' ';
+      members.set(unique, briefValue(quoted ?? bare));
+    }
+    return members;
+  };
+  const before = membersOf(old);
+  const changed = [...membersOf(now)].filter(([key, value]) => before.get(key) !== value);
+  const differences = changed.map(
+    ([key, value]) => key.trim() + (before.has(key) ? ` ${before.get(key)}→${value}` : `=${value}`),
+  );
+  return differences.length > 0 ? differences : undefined;
 }
 
 /** For texts of the same build: each word that differs, after the word that introduces it. */

@@ -10,6 +10,7 @@ import { shortened } from './units';
 const MASK = '[masked]';
 /** Keys that only repeat what a row's other columns say. */
 const CONTEXT_KEY = /^(?:controller|reconciler|component$|gvk$|func$|file$|uid$|commit$|logger$|kind$|err(?:or)?$)/i;
+const CONFLICT_ADVICE = '; please apply your changes to the latest version and try again';
 const MAX_VALUE_LENGTH = 80;
 /** Nothing past this is ever shown in a summary, so nothing past it is masked or searched. */
 const MAX_TOLD_LENGTH = 4000;
@@ -62,11 +63,13 @@ export class Narrator {
   }
 
   /** A record's message with its error, or an event's reason and text. */
-  headline(entry: RecordEntry): string {
+  headline(entry: RecordEntry, object?: KubeObject): string {
     const event = readEvent(entry);
     if (event) return `${event.reason}: ${event.text.slice(0, MAX_TOLD_LENGTH)}`;
-    const message = entry.message.trim().slice(0, MAX_TOLD_LENGTH);
-    const error = errorOf(entry)?.slice(0, MAX_TOLD_LENGTH);
+    const whole = entry.message.trim().slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
+    const prefix = object && [`${object.name}: `, `[${object.key}] `].find((text) => whole.startsWith(text));
+    const message = whole.slice(prefix?.length);
+    const error = errorOf(entry)?.slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
     if (error === undefined)
       return entry.body && /[:{[]$/.test(message) ? `${message} ${entry.body.slice(0, MAX_TOLD_LENGTH)}` : message;
     return /^(?:Reconciler error|Unhandled Error|)$/.test(message)
@@ -93,8 +96,9 @@ export class Narrator {
   /** A record in one line of at most `length` characters. */
   say(record: number, length: number): string {
     const entry = this.entry(record);
-    let text = shortened(this.headline(entry), length);
-    for (const { key, value } of this.tellingFields(entry, this.analysis.objectOf(record))) {
+    const object = this.analysis.objectOf(record);
+    let text = shortened(this.headline(entry, object), length);
+    for (const { key, value } of this.tellingFields(entry, object)) {
       const pair = ` ${key}=${briefValue(value)}`;
       if (text.length + pair.length > length) return `${text} …`;
       text += pair;

@@ -12,6 +12,9 @@ const RECORD_LENGTH = 220;
 const PROBLEM_LENGTH = 200;
 const PART_LENGTH = 110;
 const MAX_PARTS = 3;
+const LAST_RECORDS = 10;
+const MAX_WEIGHED_LINES = 50;
+const SETBACK = /\b(?:fail\w*|cannot|unable|not (?:ready|found)|insufficient|waiting|skipping)\b/i;
 const MAX_PROBLEMS = 12;
 /** A cycle is summarised from this many records. Real ones have a few hundred at most. */
 const MAX_CYCLE_RECORDS = 100_000;
@@ -27,7 +30,7 @@ export function flagged(narrator: Narrator, record: number, length: number): str
   const statement = narrator.analysis.log.statementOf(record);
   const flag = flagOf(statement);
   const text = statement.problem
-    ? shortened(narrator.headline(narrator.entry(record)), length)
+    ? shortened(narrator.headline(narrator.entry(record), narrator.analysis.objectOf(record)), length)
     : narrator.say(record, length);
   return flag ? `${flag}: ${text}` : text;
 }
@@ -36,7 +39,7 @@ export function flagged(narrator: Narrator, record: number, length: number): str
 export function summariseRow(narrator: Narrator, record: number, isShown: (record: number) => boolean): string[] {
   const { analysis } = narrator;
   const { rows, cycles, stories, log } = analysis;
-  if ((rows.kind[rows.ofRecord[record]] as RowKind) === RowKind.Run)
+  if (rows.kind[rows.ofRecord[record]] === RowKind.Run)
     return summariseCycle(narrator, cycles.ofRecord[record], isShown);
   const changes = stories.isChange[record] ? describeChanges(stories.changesAt(record), analysis.objectOf(record)) : [];
   const { problem, facts } = log.statementOf(record);
@@ -76,14 +79,9 @@ export function summariseCycle(narrator: Narrator, cycle: number, isShown: (reco
     previous !== NONE &&
     cycles.has(previous, CycleFlag.Ended) &&
     !cycles.has(cycle, CycleFlag.Ended) &&
-    log.count - cycles.last[cycle] <= 10;
-  if (isCut)
-    return [
-      ...stateParts,
-      ...problemParts,
-      ...describeNews(narrator, records, before, false),
-      'cut off by the end of the log',
-    ];
+    log.count - cycles.last[cycle] <= LAST_RECORDS &&
+    [...records.keys()].every((number) => before.has(number));
+  if (isCut) return [...stateParts, ...problemParts, 'cut off by the end of the log'];
   if (parts.length === 0 || (parts.length === 1 && parts[0] === 'no error this time'))
     parts.push(describeRemainder(narrator, records, before));
   return parts;
@@ -137,10 +135,18 @@ function describeNews(narrator: Narrator, records: Distinct, before: Distinct, w
   if (!withNewLines) return changed;
   const steps = added.filter((record) => !isBoundary(log.statementOf(record)));
   const news = steps.length > 0 || changed.length > 0 ? steps : added.slice(0, 1);
-  // An event is the operator's own summary, and a cycle's last lines tend to tell its outcome.
-  const told = news.toSorted(
-    (a, b) => Number(isLate(log.statementOf(b).mark)) - Number(isLate(log.statementOf(a).mark)) || b - a,
+  // An event is the operator's own summary, a setback is what the reader looks for, and last lines tend to tell the outcome.
+  const weights = new Map(
+    news
+      .slice(-MAX_WEIGHED_LINES)
+      .map((record) => [
+        record,
+        isLate(log.statementOf(record).mark)
+          ? 2
+          : Number(news.length >= MAX_PARTS && SETBACK.test(log.entry(record).message.slice(0, RECORD_LENGTH))),
+      ]),
   );
+  const told = [...weights.keys()].sort((a, b) => weights.get(b)! - weights.get(a)! || b - a);
   const shown = told.slice(0, Math.max(MAX_PARTS - 1 - changed.length, 0)).sort((a, b) => a - b);
   const length = shown.length + changed.length === 1 ? RECORD_LENGTH : PART_LENGTH;
   const hidden = news.length - shown.length;

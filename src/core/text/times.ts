@@ -111,7 +111,7 @@ export class Times {
 
   #offsetOf(record: number): number {
     const log = this.#log;
-    if (this.#zone === 'utc' || (log.clock[record] as Clock) !== Clock.Exact) return 0;
+    if (this.#zone === 'utc' || log.clock[record] !== Clock.Exact) return 0;
     return this.#zone === 'local'
       ? -new Date(log.time[record]).getTimezoneOffset() * 60_000
       : log.entry(record).zoneOffset;

@@ -90,7 +90,7 @@ export class Annotations {
     const words = [narrator.times.of(record), digest.subjectOf(record), count, parts.join('; ')];
     if (!startsRow && (plan.isHead[slot] === 1 || cycle === NONE)) words.push(flagged(narrator, record, RECORD_LENGTH));
     else if (!startsRow) {
-      const isRepeat = (rows.kind[row] as RowKind) === RowKind.Run && cycles.ofRecord[rows.first[row]] !== cycle;
+      const isRepeat = rows.kind[row] === RowKind.Run && cycles.ofRecord[rows.first[row]] !== cycle;
       words.push(
         this.cycleName(cycle),
         isRepeat

@@ -19,7 +19,7 @@ export class Catalogue {
     const { list } = objects;
     this.cycles = new Groups(cycles.count, list.length, (cycle) => cycles.object[cycle]);
     this.runs = new Groups(rows.count, list.length, (row) =>
-      (rows.kind[row] as RowKind) === RowKind.Run ? cycles.object[cycles.ofRecord[rows.first[row]]] : NONE,
+      rows.kind[row] === RowKind.Run ? cycles.object[cycles.ofRecord[rows.first[row]]] : NONE,
     );
     this.children = new Groups(list.length, list.length, (id) =>
       list[id].first === NONE ? NONE : (list[id].owner?.id ?? NONE),

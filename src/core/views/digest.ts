@@ -141,7 +141,7 @@ export class Digest {
         first[row] = record;
         order[rowCount++] = row;
       }
-      if ((rows.kind[row] as RowKind) === RowKind.Run) {
+      if (rows.kind[row] === RowKind.Run) {
         if (isCounted[cycles.ofRecord[record]] === 1) continue;
         isCounted[cycles.ofRecord[record]] = 1;
       }

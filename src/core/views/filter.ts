@@ -183,7 +183,7 @@ const TESTS: Record<Condition['type'], (value: string, context: Context) => Test
   level(value, context) {
     const least = LEVELS.findIndex((level) => value.length >= 4 && level.startsWith(value.toLowerCase()));
     if (least < 0) throw new Refusal(`"${value}" is not a level; use one of ${LEVELS.join(', ')}`);
-    return byStatement(context, ({ rank }) => (rank as number) >= least);
+    return byStatement(context, ({ rank }) => rank >= least);
   },
   verbosity(value, context) {
     if (!/^\d+$/.test(value)) throw new Refusal(`"${value}" is not a verbosity; use a number from 0`);

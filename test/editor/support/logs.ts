@@ -50,6 +50,7 @@ export async function unfoldedLines(): Promise<number[]> {
   const editor = vscode.window.activeTextEditor!;
   const lines = new Set<number>();
   const last = () => editor.visibleRanges.at(-1)!.end.line;
+  await eventually(() => editor.visibleRanges.length > 0);
   await vscode.commands.executeCommand('revealLine', { lineNumber: 0, at: 'top' });
   await eventually(() => editor.visibleRanges[0].start.line === 0);
   for (let top = -1; top !== editor.visibleRanges[0].start.line;) {

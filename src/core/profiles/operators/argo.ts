@@ -9,7 +9,11 @@ export const argoWorkflows: Profile = {
   objectKeys: { workflow: 'Workflow' },
   rules: [
     { sample: jsonLine('Processing workflow', workflow), message: '^Processing workflow$', cycle: 'start' },
-    { sample: jsonLine('Workflow update successful', workflow), message: '^Workflow update successful$', cycle: 'end' },
+    {
+      sample: jsonLine('Workflow update successful', workflow),
+      message: '^Workflow update successful$',
+      cycle: 'end-if-started',
+    },
     {
       sample: jsonLine('Updated phase Running -> Failed', workflow),
       message: '^Updated phase \\w* -> (?<status>\\w+)$',

@@ -83,6 +83,11 @@ export const kubernetes: Profile = {
       notice: 'startup',
     },
     {
+      sample: eventLine('Lease', 'LeaderElection', 'alpha-0 became leader'),
+      event: '^LeaderElection$',
+      cycle: 'outside',
+    },
+    {
       sample: jsonLine('starting manager'),
       message: '^[Ss]tarting (?:the )?(?:[\\w-]+ )?(?:[Mm]anager|[Oo]perator)(?: v?[\\d.]+)?\\.*$',
       cycle: 'outside',
