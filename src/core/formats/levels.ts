@@ -1,3 +1,4 @@
+import { Byte } from '../bytes/ascii';
 import { Memo } from '../bytes/memo';
 import type { Slab } from '../bytes/slab';
 
@@ -20,6 +21,8 @@ const WORDS: readonly (readonly [RegExp, Rank])[] = [
   [/^(?:fatal?|ftl|panic?|crit|critical|alert|emergency)$/, Rank.Fatal],
 ];
 const RANK_BITS = 3;
+/** zap colours a level in JSON too. */
+const ESCAPED_COLOUR = /\\u001b\[\d+m/g;
 
 /** A rank and a verbosity in one integer; negative for no level. */
 export function levelCode(rank: Rank, verbosity = 0): number {
@@ -39,7 +42,7 @@ export function verbosityCode(verbosity: number): number {
 }
 
 function parseLevel(written: string): number {
-  const word = written.toLowerCase();
+  const word = written.replace(ESCAPED_COLOUR, '').toLowerCase();
   const zap = /^level\(-(\d+)\)$/.exec(word);
   if (zap) return verbosityCode(Number(zap[1]));
   // Below 10 a number is logr's verbosity; from 10 it is the scale of bunyan and pino.
@@ -52,11 +55,13 @@ function parseLevel(written: string): number {
 }
 
 const MAX_LEVEL_LENGTH = 12;
+const MAX_COLOURED_LENGTH = 32;
 const levels = new Memo(256, parseLevel);
 
 /** The level code of a word such as `warn`, `EROR`, `Level(-2)` or `DEBUG+2`. */
 export function readLevel(slab: Slab, start: number, end: number): number {
-  return end - start > MAX_LEVEL_LENGTH ? Rank.None : levels.get(slab, start, end);
+  const limit = slab.bytes[start] === Byte.Backslash ? MAX_COLOURED_LENGTH : MAX_LEVEL_LENGTH;
+  return end - start > limit ? Rank.None : levels.get(slab, start, end);
 }
 
 /** The level of klog's and capnslog's one-letter marks. */

@@ -15,7 +15,7 @@ export enum Clock {
 export const DAY = 86_400_000;
 /** Times with no year are held in this one until their neighbours show a better. */
 const PLACEHOLDER_YEAR = 2001;
-export const PLACEHOLDER_LEAP_YEAR = 2000;
+const PLACEHOLDER_LEAP_YEAR = 2000;
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 const MAX_DATE_LENGTH = 40;
 const LETTER_T = 84;

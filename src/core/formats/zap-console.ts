@@ -20,6 +20,7 @@ import { readRawMessage } from './pairs';
 const MAX_FIELD_ATTEMPTS = 8;
 const MAX_TIME_LENGTH = 40;
 const NAME_MARKS = byteSet('.-_');
+const LOWER_CASE = byteSet(LOWER);
 const LINE_TAIL = byteSet(' \t\r');
 
 /** zap's console encoder: time, level, then optional logger, caller and function, the message, and JSON fields. */
@@ -35,7 +36,7 @@ export const zapConsole: Format = {
     const end = skipBack(bytes, start, fieldsStart < 0 ? line.firstEnd : fieldsStart, BLANK);
     const hasTabs = bytes[levelEnd] === Byte.Tab;
     const messageStart = hasTabs ? readColumns(line, start, end) : readSpacedColumns(line, start, end);
-    if (fieldsStart >= 0) line.message.set(messageStart, end);
+    if (fieldsStart >= 0) line.message.set(skipWhile(bytes, messageStart, end, BLANK), end);
     else {
       readRawMessage(line, messageStart);
       if (line.manner === Manner.Raw) line.manner = Manner.AwaitsFields;
@@ -59,6 +60,8 @@ function readTimeAndLevel(line: Line): number {
   const tab = find(bytes, start, Math.min(firstEnd, start + MAX_TIME_LENGTH), Byte.Tab);
   if (tab === firstEnd || bytes[tab] !== Byte.Tab) return -1;
   if (readLevelWord(line, start) === tab) return tab;
+  // No time starts in lower case, but the pod's name that stern puts before it does.
+  if (LOWER_CASE[bytes[start]] === 1) return -1;
   const end = readLevelWord(line, tab);
   if (end < 0 || bytes[end] !== Byte.Tab) return -1;
   if (!stamp.readValue(slab, start, tab)) stamp.clear();

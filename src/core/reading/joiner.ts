@@ -5,7 +5,7 @@ import { judgeLine, mannerAfter, Verdict } from './continuation';
 import type { Fingerprint } from './fingerprint';
 import type { RecordReader } from './record-reader';
 import { NO_TOKEN, PIECE, type RecordTable } from './record-table';
-import { Note } from './scanner';
+import { Note, noteLine } from './scanner';
 import { Shape } from './shapes';
 
 /** Gives numbers to fingerprints and cycle ids. */
@@ -46,9 +46,14 @@ class OpenRecord {
   mustBeReread = false;
 }
 
+/** A line in more pieces than this is judged by its first. */
+const MAX_HELD_PIECES = 1000;
+
 interface State {
   readonly streams: Map<number, OpenRecord>;
+  readonly stream: number;
   readonly waiting: PlacedLine[];
+  readonly pieces: PlacedLine[];
   readonly slotCount: number;
 }
 
@@ -63,6 +68,8 @@ export class Joiner {
   #open: OpenRecord | undefined;
   /** Lines of the current stream whose record is not decided yet. */
   #waiting: PlacedLine[] = [];
+  /** The current stream's split line so far. Only the whole line shows which record it belongs to. */
+  #pieces: PlacedLine[] = [];
   #saved: State | undefined;
 
   constructor(table: RecordTable, dictionary: Dictionary, reader: RecordReader, fingerprint: Fingerprint) {
@@ -76,6 +83,15 @@ export class Joiner {
     const { notes, at } = placed;
     const open =
       this.#open && notes[at + Note.Stream] === this.#stream ? this.#open : this.#switchTo(notes[at + Note.Stream]);
+    const isPiece = notes[at + Note.IsPiece] === 1;
+    if (open.isInPiece || (!isPiece && this.#pieces.length === 0)) return this.#judge(open, placed);
+    this.#pieces.push({ ...placed });
+    if (!isPiece) this.#judge(open, this.#joinPieces());
+    else if (this.#pieces.length === MAX_HELD_PIECES) this.#releasePieces(open);
+  }
+
+  #judge(open: OpenRecord, placed: PlacedLine): void {
+    const { notes, at } = placed;
     const verdict = open.isInPiece
       ? Verdict.Continues
       : judgeLine(open, notes[at + Note.Shape], notes[at + Note.Indent], this.#waiting.length);
@@ -93,7 +109,13 @@ export class Joiner {
   save(): void {
     const copy = (open: OpenRecord): OpenRecord => Object.assign(new OpenRecord(), open, { ranges: [...open.ranges] });
     const streams = new Map([...this.#streams].map(([stream, open]) => [stream, copy(open)]));
-    this.#saved = { streams, waiting: [...this.#waiting], slotCount: this.#table.count };
+    this.#saved = {
+      streams,
+      stream: this.#stream,
+      waiting: [...this.#waiting],
+      pieces: [...this.#pieces],
+      slotCount: this.#table.count,
+    };
   }
 
   /** How many slots are final: none that `restore` drops, and none of a record that may yet be read again. */
@@ -107,7 +129,7 @@ export class Joiner {
 
   /** Completes the table as if the input ended here. */
   flush(): void {
-    if (this.#open) this.#decideWaiting(this.#open, false);
+    this.#leaveStream();
     for (const open of this.#streams.values()) this.#close(open);
   }
 
@@ -116,16 +138,40 @@ export class Joiner {
     if (!this.#saved) return;
     this.#streams = this.#saved.streams;
     this.#waiting = this.#saved.waiting;
-    if (this.#waiting.length > 0) this.#stream = this.#waiting[0].notes[this.#waiting[0].at + Note.Stream];
+    this.#pieces = this.#saved.pieces;
+    this.#stream = this.#saved.stream;
     this.#open = this.#streams.get(this.#stream);
     this.#table.truncate(this.#saved.slotCount);
     this.#saved = undefined;
   }
 
   #switchTo(stream: number): OpenRecord {
-    if (this.#open) this.#decideWaiting(this.#open, false);
+    this.#leaveStream();
     this.#stream = stream;
     return (this.#open = ensure(this.#streams, stream, () => new OpenRecord()));
+  }
+
+  #leaveStream(): void {
+    if (!this.#open) return;
+    this.#releasePieces(this.#open);
+    this.#decideWaiting(this.#open, false);
+  }
+
+  #releasePieces(open: OpenRecord): void {
+    if (this.#pieces.length > 0) for (const piece of this.#pieces.splice(0)) this.#judge(open, piece);
+  }
+
+  #joinPieces(): PlacedLine {
+    const [first, last] = [this.#pieces[0], this.#pieces.at(-1)!];
+    this.#pieces.length = 0;
+    const [top, bottom] = first.start < last.start ? [first, last] : [last, first];
+    const notes = new Int32Array(Note.Size);
+    const reader = this.#reader;
+    reader.read([top.start, bottom.end]);
+    noteLine(notes, 0, reader.line, reader.wrapping, this.#fingerprint);
+    // Reading drops the indentation of a first piece that holds a header.
+    notes[Note.Indent] = Math.max(notes[Note.Indent], first.notes[first.at + Note.Indent]);
+    return { notes, at: 0, time: reader.line.stamp.time, start: top.start, end: bottom.end, line: top.line };
   }
 
   #decideWaiting(open: OpenRecord, continues: boolean): void {

@@ -2,6 +2,7 @@ import { Byte, byteSet, skipWhile } from '../bytes/ascii';
 import type { Slab } from '../bytes/slab';
 import type { ProfileKeys } from '../formats/keys';
 import { Clock } from '../formats/stamp';
+import { zapConsole } from '../formats/zap-console';
 import { type Layout, PLAIN_LAYOUT } from '../wrappers/wrapping';
 import { LineReader } from './line-reader';
 import { LineSplitter } from './line-splitter';
@@ -38,6 +39,15 @@ export function isOperatorLog(head: Slab, length: number): boolean {
   const isTelling = everydayRecords === 0 || KUBERNETES_WORDS.test(head.text(0, length));
   const count = isTelling ? records : records - everydayRecords;
   return count >= 3 || (count > 0 && count * 4 >= lines);
+}
+
+/** Whether a line is a record from its very start, and not the rest of one that was cut. */
+export function isWholeRecord(slab: Slab, length: number): boolean {
+  const { line, wrapping } = (reader ??= new LineReader(NO_KEYS));
+  wrapping.layout = PLAIN_LAYOUT;
+  reader.read(slab, 0, length, true);
+  // zap's console line still reads as one when the cut has taken its time off.
+  return line.stamp.clock !== Clock.None || (line.level >= 0 && line.format !== zapConsole);
 }
 
 function bestSurvey(head: Slab, length: number): Survey {

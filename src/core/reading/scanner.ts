@@ -2,7 +2,8 @@ import { hasText } from '../bytes/ascii';
 import type { Slab } from '../bytes/slab';
 import { grown } from '../bytes/tables';
 import type { ProfileKeys } from '../formats/keys';
-import type { Layout } from '../wrappers/wrapping';
+import type { Line } from '../formats/line';
+import type { Layout, Wrapping } from '../wrappers/wrapping';
 import { Fingerprint } from './fingerprint';
 import { LineReader } from './line-reader';
 import { LineSplitter } from './line-splitter';
@@ -60,28 +61,36 @@ export class Scanner {
 
   #scanLine(slab: Slab, lines: LineSplitter, index: number): void {
     const reader = this.#reader;
-    const fingerprint = this.#fingerprint;
-    const { line, wrapping } = reader;
-    reader.read(slab, lines.start, lines.end, lines.hasColour);
-    fingerprint.take(line, wrapping.podHash);
-    // The first piece of a JSON record may stop before any key that would prove it one.
-    const startsJson = wrapping.isPiece && hasText(line.slab.bytes, line.start, line.end, '{"');
-
     const notes = this.#notes;
     const at = index * Note.Size;
+    reader.read(slab, lines.start, lines.end, lines.hasColour);
+    noteLine(notes, at, reader.line, reader.wrapping, this.#fingerprint);
     notes[at + Note.Next] = lines.next;
     notes[at + Note.LineCount] = lines.lineCount;
-    notes[at + Note.Shape] = startsJson ? Shape.Header : shapeOf(line);
-    notes[at + Note.Manner] = line.manner;
-    notes[at + Note.Indent] = wrapping.indent;
-    notes[at + Note.IsPiece] = wrapping.isPiece ? 1 : 0;
-    notes[at + Note.Stream] = wrapping.podHash ^ (wrapping.isStandardError ? 2 : 0);
-    notes[at + Note.Clock] = line.stamp.clock;
-    notes[at + Note.HashHigh] = fingerprint.hash.high;
-    notes[at + Note.HashLow] = fingerprint.hash.low;
-    notes[at + Note.IdHigh] = fingerprint.id.high;
-    notes[at + Note.IdLow] = fingerprint.id.low;
-    notes[at + Note.Elapsed] = fingerprint.elapsed;
-    this.#times[index] = line.stamp.time;
+    this.#times[index] = reader.line.stamp.time;
   }
+}
+
+/** Notes what the joiner needs to know of a line that has just been read. */
+export function noteLine(
+  notes: Int32Array,
+  at: number,
+  line: Line,
+  wrapping: Wrapping,
+  fingerprint: Fingerprint,
+): void {
+  fingerprint.take(line, wrapping.podHash);
+  // The first piece of a JSON record may stop before any key that would prove it one.
+  const startsJson = wrapping.isPiece && hasText(line.slab.bytes, line.start, line.end, '{"');
+  notes[at + Note.Shape] = startsJson ? Shape.Header : shapeOf(line);
+  notes[at + Note.Manner] = line.manner;
+  notes[at + Note.Indent] = wrapping.indent;
+  notes[at + Note.IsPiece] = wrapping.isPiece ? 1 : 0;
+  notes[at + Note.Stream] = wrapping.podHash ^ (wrapping.isStandardError ? 2 : 0);
+  notes[at + Note.Clock] = line.stamp.clock;
+  notes[at + Note.HashHigh] = fingerprint.hash.high;
+  notes[at + Note.HashLow] = fingerprint.hash.low;
+  notes[at + Note.IdHigh] = fingerprint.id.high;
+  notes[at + Note.IdLow] = fingerprint.id.low;
+  notes[at + Note.Elapsed] = fingerprint.elapsed;
 }

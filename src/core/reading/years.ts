@@ -1,13 +1,11 @@
-import { Clock, inNearestYear, PLACEHOLDER_LEAP_YEAR } from '../formats/stamp';
+import { Clock, inNearestYear } from '../formats/stamp';
 import type { RecordTable } from './record-table';
 
 const SAME_SHIFT = 60_000;
-const LEAP_DAY = Date.UTC(PLACEHOLDER_LEAP_YEAR, 1, 29);
-const AFTER_LEAP_DAY = Date.UTC(PLACEHOLDER_LEAP_YEAR, 2, 1);
 
 /**
  * Puts each time with no year, from slot `from` on, in the year nearest to the time before it, so that klog
- * survives New Year. A record that shows its year, or is dated 29 February, also settles those before it.
+ * survives New Year. A record that shows its year, or needs a leap year, also settles those before it.
  */
 export function placeYears({ time, clock, count }: RecordTable, from: number): void {
   let previous = NaN;
@@ -16,29 +14,36 @@ export function placeYears({ time, clock, count }: RecordTable, from: number): v
   for (let slot = from; slot < count; slot++) {
     const written = calendarTime(slot);
     if (Number.isNaN(written)) continue;
-    if (isYearless(slot)) {
+    if (clock[slot] === Clock.NoYear) {
       // The shift that suited the last record nearly always suits this one.
-      if (Math.abs(written + shift - previous) > SAME_SHIFT)
-        shift = Math.round(inNearestYear(written, previous) - written);
+      if (Math.abs(written + shift - previous) > SAME_SHIFT) {
+        const placed = placedNear(written, previous);
+        if (Number.isNaN(placed)) placeBefore(slot);
+        shift = Number.isNaN(placed) ? 0 : Math.round(placed - written);
+      }
       time[slot] += shift;
     } else if (Math.abs(written - previous) > SAME_SHIFT) placeBefore(slot);
     previous = time[slot];
   }
 
   function calendarTime(slot: number): number {
-    return (clock[slot] as Clock) === Clock.Elapsed ? NaN : time[slot];
-  }
-
-  function isYearless(slot: number): boolean {
-    return (clock[slot] as Clock) === Clock.NoYear && !(time[slot] >= LEAP_DAY && time[slot] < AFTER_LEAP_DAY);
+    return clock[slot] === Clock.Elapsed ? NaN : time[slot];
   }
 
   function placeBefore(anchor: number): void {
     let next = time[anchor];
     for (let slot = anchor - 1; slot >= 0; slot--) {
       if (Number.isNaN(calendarTime(slot))) continue;
-      if (!isYearless(slot)) return;
-      next = time[slot] = inNearestYear(time[slot], next);
+      if (clock[slot] !== Clock.NoYear) return;
+      next = placedNear(time[slot], next);
+      if (Number.isNaN(next) || next === time[slot]) return;
+      time[slot] = next;
     }
   }
+}
+
+/** NaN for 29 February when the nearest year has none. */
+function placedNear(time: number, anchor: number): number {
+  const placed = inNearestYear(time, anchor);
+  return placed === time || new Date(placed).getUTCDate() === new Date(time).getUTCDate() ? placed : NaN;
 }

@@ -1,6 +1,6 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { finished, pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { Refusal } from '../../core/limits';
 import type { Spool } from './spool';
@@ -38,7 +38,12 @@ export async function spoolStream(stream: Readable, spool: Spool, name: string):
     yield* { [Symbol.asyncIterator]: () => pieces };
   }
   let convert: ReturnType<typeof toUtf8> | undefined;
-  const write = (bytes: Buffer): void => spool.append((convert ??= toUtf8(bytes))(bytes));
+  let start = Buffer.alloc(0);
+  const write = (bytes: Buffer): void => {
+    if (convert) return spool.append(convert(bytes));
+    start = Buffer.concat([start, bytes]);
+    if (start.length >= MARK_BYTES) spool.append((convert = toUtf8(start))(start));
+  };
   try {
     if (isGzip(head)) await gunzip(whole(), spool, write);
     else for await (const bytes of whole()) write(bytes);
@@ -49,11 +54,12 @@ export async function spoolStream(stream: Readable, spool: Spool, name: string):
       return `${name} ends in the middle of its gzip data; all before that was read`;
     throw code?.startsWith('Z_') ? new Refusal(`${name} is not valid gzip: ${message}`) : error;
   } finally {
+    if (!convert) spool.append(start);
     spool.end();
   }
 }
 
-function gunzip(packed: AsyncIterable<Buffer>, spool: Spool, write: (bytes: Buffer) => void): Promise<void> {
+async function gunzip(packed: AsyncIterable<Buffer>, spool: Spool, write: (bytes: Buffer) => void): Promise<void> {
   const unpacker = createGunzip({ chunkSize: GUNZIP_CHUNK_BYTES });
   unpacker.on('data', (bytes: Buffer) => {
     try {
@@ -67,5 +73,6 @@ function gunzip(packed: AsyncIterable<Buffer>, spool: Spool, write: (bytes: Buff
       unpacker.destroy(error as Error);
     }
   });
-  return pipeline(packed, unpacker);
+  // The pipeline is done once all is written, which is before a missing end is noticed.
+  await Promise.all([pipeline(packed, unpacker), finished(unpacker)]);
 }

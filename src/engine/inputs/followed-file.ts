@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Slab } from '../../core/bytes/slab';
-import { isOperatorLog } from '../../core/reading/layout';
+import { isWholeRecord } from '../../core/reading/layout';
 import type { ByteSource } from '../../core/reading/record-reader';
 import { MARK_BYTES, toUtf8 } from './decoding';
 import { readAt, SEAM_BYTES, seamAt } from './file-source';
@@ -100,7 +100,7 @@ export class FollowedFile implements Input {
       const length = head.indexOf(LINE_FEED);
       if (length < 0 && head.length < COPY_BYTES) return false;
       const line = new Slab(Uint8Array.from(head.subarray(0, length)).buffer);
-      if (isOperatorLog(line, line.bytes.length)) this.#append(Uint8Array.of(LINE_FEED));
+      if (isWholeRecord(line, line.bytes.length)) this.#append(Uint8Array.of(LINE_FEED));
     }
     this.#convert = toUtf8(head);
     return true;
