@@ -11,7 +11,7 @@ import { looksLikeOurs } from './recognition';
 /** Above either of these, VS Code opens a document without folding. */
 const LARGE_FILE = { length: 20 * 2 ** 20, lines: 300_000 };
 
-export function canFold(document: vscode.TextDocument): boolean {
+function canFold(document: vscode.TextDocument): boolean {
   if (document.lineCount > LARGE_FILE.lines || !vscode.workspace.getConfiguration('editor', document).get('folding'))
     return false;
   return document.offsetAt(new vscode.Position(document.lineCount, 0)) <= LARGE_FILE.length;

@@ -14,7 +14,9 @@ const TONES: Record<LineSummary['tone'], string> = {
 
 /** Puts a summary in front of each folded line, and of each line that a collapse leaves in sight. */
 export function registerSummaries(logs: Logs): vscode.Disposable {
-  const summary = vscode.window.createTextEditorDecorationType({ before: { margin: '0 2em 0 0' } });
+  const summary = vscode.window.createTextEditorDecorationType({
+    before: { margin: '0 2em 0 0', fontWeight: 'normal' },
+  });
   const receding = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
   const drawn = new WeakMap<vscode.TextEditor, string>();
 
@@ -27,8 +29,9 @@ export function registerSummaries(logs: Logs): vscode.Disposable {
       log?.isCollapsed && ranges.length > 0
         ? ([ranges[0].start.line, ranges[ranges.length - 1].end.line] as const)
         : undefined;
-    const summaries =
-      log?.status && (around || folded.length > 0) ? await log.ask('summaries', log.options.zone, folded, around) : [];
+    const summaries = log?.status
+      ? await log.ask('summaries', log.options.zone, folded, around, ranges[0]?.start.line ?? 0)
+      : [];
     const shown = summaries.filter(({ line }) => line < document.lineCount);
     const key = JSON.stringify([document.version, shown]);
     if (key === drawn.get(editor) || (shown.length === 0 && !drawn.has(editor))) return;

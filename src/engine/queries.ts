@@ -91,11 +91,18 @@ export class Queries {
     return this.#plan().folds(limit);
   }
 
-  /** For the folded lines, and with `around`, for each line in and near that range that stays in sight. */
-  summaries(zone: Zone, folded: readonly number[], around: readonly [number, number] | undefined): LineSummary[] {
+  /** For the folded lines, for the line that sticks above `top`, and with `around`, for each line near that range that stays in sight. */
+  summaries(
+    zone: Zone,
+    folded: readonly number[],
+    around: readonly [number, number] | undefined,
+    top: number,
+  ): LineSummary[] {
     const annotations = this.#annotations(zone);
     const heads = around ? annotations.headsAround(this.#plan(), around[0], around[1], SUMMARY_MARGIN) : [];
-    return [...new Set([...folded, ...heads])].flatMap((line) => annotations.summaryOf(this.#plan(), line) ?? []);
+    return annotations.summariesOf(this.#plan(), [
+      ...new Set([...folded, ...heads, ...this.#plan().cycleStartsAbove(top)]),
+    ]);
   }
 
   outline(zone: Zone): OutlineEntry[] {

@@ -17,4 +17,4 @@ const host = createBirpc<HostFunctions, WorkerFunctions>(functions, {
   on: (listener) => port.on('message', listener),
   eventNames: ['changed', 'progress', 'failed', 'warn'],
 });
-const service: LogService = new LogService(workerData as WorkerSetup, host as unknown as HostFunctions);
+const service: LogService = new LogService(workerData as WorkerSetup, host);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { steady, text, times } from '../support/lines';
+import { reconcile, steady, text, times } from '../support/lines';
 import { editorPage, eventually, sharedLogs, visibleLineNumbers } from './support';
 import {
   closeEverything,
@@ -11,6 +11,7 @@ import {
   openLog,
   putCursor,
   run,
+  summariesIn,
   unfoldedLines,
   withSetting,
 } from './support/logs';
@@ -26,7 +27,7 @@ describe('Collapse reconcile loops', () => {
     await run('collapse');
     await shows([1, 31, 61]);
     await eventually(async () =>
-      assert.match((await drawnSummaries()).join(), /alpha {2}×10 every 30s until 10:09:30 {2}ready 1→2/),
+      assert.match((await drawnSummaries()).join(), /alpha +×10 every 30s until 10:09:30 +ready 1→2/),
     );
     await run('collapse');
     await shows([1, 31, 61]);
@@ -51,6 +52,15 @@ describe('Collapse reconcile loops', () => {
     );
     putCursor(8);
     await (await editorPage()).locator('.monaco-breadcrumbs', { hasText: 'alpha, cycle 3 of 20' }).waitFor();
+  });
+
+  it('names the cycle in sticky scroll', async () => {
+    await openLog(text(times(4, (n) => reconcile(n, 'alpha', ...times(60, (step) => `step ${step}`)))));
+    await vscode.commands.executeCommand('revealLine', { lineNumber: 90, at: 'top' });
+    const spans = (await editorPage()).locator(
+      '.editor-group-container.active .sticky-line-content span[class*="ced-"]',
+    );
+    await eventually(async () => assert.match((await summariesIn(spans)).join(), /alpha +cycle 2 of 4/), 5000);
   });
 
   it('collapses what is appended', async () => {

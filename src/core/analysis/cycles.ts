@@ -29,6 +29,8 @@ export class CycleFinder {
   readonly #processes = new Map<number, Process>();
   readonly #startUps = new Map<number, StartUp>();
   readonly #cycleCounts = new Map<number, number>();
+  /** By object: the controller that last logged a counter for it. */
+  readonly #countingControllers = new Map<number, number>();
   #lives = 0;
   /** By token: its cycle plus one, and the scope that it was first seen in. */
   readonly #cycleOfToken: Int32Array;
@@ -89,10 +91,14 @@ export class CycleFinder {
   #placeById(record: number, statement: Statement, mark: Mark, object: number, process: Process): void {
     const { cycles } = this;
     const token = this.#log.token[record];
-    const { isIdCounted, idRole, controller } = statement;
+    const { isIdCounted, idRole } = statement;
+    // A controller's helpers log its counter under names of their own.
+    const isCounter = idRole === Role.ControllerCounter;
+    if (isCounter && statement.controller !== 0) this.#countingControllers.set(object, statement.controller);
+    const controller = statement.controller || (isCounter ? (this.#countingControllers.get(object) ?? 0) : 0);
     // A count starts again with each life of a process, and some controllers keep one each.
     const life = isIdCounted ? -1 - process.life : process.number;
-    const scope = idRole === Role.ControllerCounter && isIdCounted ? life - controller * 0x10000 : life;
+    const scope = isCounter && isIdCounted ? life - controller * 0x10000 : life;
     const isFirstScope = this.#cycleOfToken[token] === 0 || this.#scopeOfToken[token] === scope;
     const scoped = isFirstScope ? NONE : this.#scopedTokens.add(token, scope);
     let cycle = isFirstScope ? this.#cycleOfToken[token] - 1 : (this.#cycleOfScopedToken[scoped] ?? NONE);

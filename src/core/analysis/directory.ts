@@ -133,7 +133,7 @@ export class Directory {
     if (fitting.length === 0) return this.#create(kind, subject);
     if (fitting.some(({ namespace }) => namespace !== fitting[0].namespace)) return undefined;
     if (fitting.length === 1) {
-      fitting[0].kind ||= kind;
+      if (!fitting[0].kind || firmness === Firmness.Stated) fitting[0].kind = kind;
       return fitting[0];
     }
     const controller = this.#statements.controllers[subject.controller].toLowerCase();
@@ -145,9 +145,9 @@ export class Directory {
   /** Whether a kind that is less than stated may stand for an object's: `job` for TFJob, or an abbreviation. */
   #canBe(kind: string, firmness: Firmness, object: KubeObject): boolean {
     if (firmness === Firmness.Unknown || !object.kind) return true;
-    if (firmness === Firmness.Stated) return false;
-    if (object.kind.toLowerCase().endsWith(kind.toLowerCase())) return true;
     const isStated = (name: string): boolean => this.#knownKinds.get(name.toLowerCase())?.firmness === Firmness.Stated;
+    if (firmness === Firmness.Stated) return kind.endsWith(object.kind) && !isStated(object.kind);
+    if (object.kind.toLowerCase().endsWith(kind.toLowerCase())) return true;
     if (builtInKind(kind) || isStated(kind)) return false;
     return firmness === Firmness.Worded || isStated(object.kind);
   }

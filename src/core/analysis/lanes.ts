@@ -107,7 +107,9 @@ export class Lanes {
         ? this.#nearLane(record, statement, process)
         : undefined;
     const isForeign = statement.controller !== 0 && near?.controller !== 0 && near?.controller !== statement.controller;
-    if (near && !isForeign && !this.#cycles.has(near.cycle, CycleFlag.Ended | CycleFlag.Inferred))
+    // A failure that names its own object must not be laid at another's door.
+    const isOthersFailure = object !== NONE && statement.problem !== undefined;
+    if (near && !isForeign && !isOthersFailure && !this.#cycles.has(near.cycle, CycleFlag.Ended | CycleFlag.Inferred))
       return this.#join(near, record);
 
     const { nextRecord } = this.#cycles;

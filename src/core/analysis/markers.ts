@@ -105,9 +105,10 @@ export class Markers {
     const starts = this.#log.used.filter((number) => list[number].mark === Mark.Start && this.namesCycle[number] === 0);
     const sureKinds = new Set(starts.filter((number) => list[number].isMarkSure).map((number) => this.#kindOf(number)));
     const hasObjects = hasIds || starts.some((number) => list[number].subject);
-    const groups = new Map<string, Map<number, Candidate>>();
+    const groups = new Map<string, Map<string, Candidate>>();
     for (const number of starts) {
-      const { isMarkSure, isPlainStart, controller, wording, subject } = list[number];
+      const { isMarkSure, controller, wording, subject } = list[number];
+      const isPlainStart = saysReconcile(wording);
       if (isMarkSure) continue;
       this.marks[number] = Mark.None;
       const object = this.#objectOf(number);
@@ -119,9 +120,9 @@ export class Markers {
       if (canStand && !sureKinds.has(kind)) enter(groups, `${controller} ${kind}`, wording, number);
     }
     for (const { statements, count } of this.#winners(groups)) {
-      const { isPlainStart, subject } = list[statements[0]];
+      const { wording, subject } = list[statements[0]];
       // One vague "sync" proves nothing.
-      if (count > 1 || (isPlainStart && subject) || this.#hasEnd(this.#objectOf(statements[0]))) {
+      if (count > 1 || (saysReconcile(wording) && subject) || this.#hasEnd(this.#objectOf(statements[0]))) {
         for (const number of statements) this.marks[number] = Mark.Start;
       }
     }
@@ -173,7 +174,7 @@ export class Markers {
   }
 
   /** The candidate of each group with the most quiet before it. Among equals, the first seen. */
-  #winners(groups: ReadonlyMap<unknown, ReadonlyMap<number, Candidate>>, minimumCount = 1): Candidate[] {
+  #winners(groups: ReadonlyMap<unknown, ReadonlyMap<unknown, Candidate>>, minimumCount = 1): Candidate[] {
     if (groups.size === 0) return [];
     const { statement, time, count, statements } = this.#log;
     const candidateOf = new Array<Candidate | undefined>(statements.list.length).fill(undefined);
@@ -204,7 +205,12 @@ export class Markers {
   }
 }
 
-function enter<K>(groups: Map<K, Map<number, Candidate>>, group: K, wording: number, statement: number): void {
-  const candidates = ensure(groups, group, () => new Map<number, Candidate>());
+/** As opposed to a vaguer word, such as "sync". */
+function saysReconcile(wording: string): boolean {
+  return wording.includes('reconcil');
+}
+
+function enter<K, W>(groups: Map<K, Map<W, Candidate>>, group: K, wording: W, statement: number): void {
+  const candidates = ensure(groups, group, () => new Map<W, Candidate>());
   ensure(candidates, wording, () => ({ statements: [], count: 0, votes: 0 })).statements.push(statement);
 }

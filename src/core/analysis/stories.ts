@@ -11,7 +11,7 @@ const ECHO_TIME = 2000;
 /** How far back an old UID is looked for, in case a late line is about an earlier life. */
 const RECENT_LIVES = 4;
 
-export function isFinished(state: State): boolean {
+function isFinished(state: State): boolean {
   return state === 'succeeded' || state === 'failed' || state === 'deleted';
 }
 
@@ -113,6 +113,7 @@ export class Stories {
     const replicaType = type.toLowerCase();
     const live = [...story.pods.values()].filter((pod) => pod.replicaType === replicaType && !isFinished(pod.state));
     // Counts tell a pod's state only when they leave no choice.
+    if (running < live.length && running === live.filter((pod) => pod.state === 'running').length) return;
     const state = running >= live.length ? 'running' : undefined;
     for (const pod of live) {
       const next = state ?? (pod.state === 'running' || running > 0 ? 'unknown' : pod.state);

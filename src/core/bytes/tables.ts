@@ -54,7 +54,8 @@ export class PairTable {
   }
 
   #grow(): void {
-    const pairs = (this.#pairs = grown(this.#pairs));
+    // Growing means hashing everything again, so a table that is still small grows in long strides.
+    const pairs = (this.#pairs = grown(this.#pairs, this.#pairs.length * (this.size < 1 << 18 ? 4 : 2)));
     this.#slots = new Int32Array(pairs.length);
     for (let pair = 0; pair < this.size; pair++)
       this.#slots[this.#slotOf(pairs[pair * 2], pairs[pair * 2 + 1])] = pair + 1;
@@ -67,7 +68,7 @@ export class Names {
   readonly #numbers = new Map<string, number>([['', 0]]);
 
   add(name: string): number {
-    let number = this.#numbers.get(name);
+    let number = name === '' ? 0 : this.#numbers.get(name);
     if (number === undefined) {
       // A slice keeps its whole line alive in V8; joining and slicing again makes a copy.
       const copy = ` ${name}`.slice(1);

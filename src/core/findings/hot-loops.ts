@@ -19,9 +19,11 @@ const UNENDED = { count: 5, meanGap: 250 };
 
 interface Streak {
   readonly row: number;
-  first: number;
-  last: number;
-  count: number;
+  readonly first: number;
+  readonly last: number;
+  /** Of cycles, or of records outside cycles. */
+  readonly count: number;
+  readonly records: number;
 }
 
 /** Cycles or records that repeat at a high rate with nothing changing. */
@@ -50,7 +52,7 @@ export function findHotLoops(analysis: Analysis): Finding[] {
         ? `${analysis.cycles.controller[analysis.cycles.ofRecord[longest.first]]}`
         : `${log.statementOf(longest.first).family}`,
       records: [streaks[0].first, last],
-      count: streaks.reduce((sum, streak) => sum + recordsIn(analysis, streak), 0),
+      count: streaks.reduce((sum, streak) => sum + streak.records, 0),
       recovered: log.time[log.count - 1] - log.time[last] > PAUSE ? true : undefined,
       describe: (narrator) =>
         isRun
@@ -60,36 +62,34 @@ export function findHotLoops(analysis: Analysis): Finding[] {
   });
 }
 
-function recordsIn({ rows, cycles }: Analysis, { row, first, last, count }: Streak): number {
-  if (rows.kind[row] !== RowKind.Run) return count;
-  let records = 0;
-  for (let record = first; record <= cycles.last[cycles.ofRecord[last]]; record++)
-    if (rows.ofRecord[record] === row) records++;
-  return records;
-}
-
 function hotStreaks(analysis: Analysis): Streak[] {
   const { log, rows, cycles } = analysis;
   const { time } = log;
   const first = new Int32Array(rows.count);
   const last = new Int32Array(rows.count);
   const count = new Int32Array(rows.count);
+  const records = new Int32Array(rows.count);
   const hot: Streak[] = [];
   const close = (row: number): void => {
-    const streak = { row, first: first[row], last: last[row], count: count[row] };
+    const streak = { row, first: first[row], last: last[row], count: count[row], records: records[row] };
     if (isHot(analysis, streak)) hot.push(streak);
   };
   for (let record = 0; record < log.count; record++) {
     const row = rows.ofRecord[record];
     const cycle = cycles.ofRecord[record];
-    if (row === NONE || (cycle !== NONE && cycles.first[cycle] !== record) || Number.isNaN(time[record])) continue;
+    if (row === NONE || Number.isNaN(time[record])) continue;
+    if (cycle !== NONE && cycles.first[cycle] !== record) {
+      records[row]++;
+      continue;
+    }
     if (count[row] === 0 || time[record] - time[last[row]] > PAUSE) {
       if (count[row] >= UNENDED.count) close(row);
       first[row] = record;
-      count[row] = 0;
+      count[row] = records[row] = 0;
     }
     last[row] = record;
     count[row]++;
+    records[row]++;
   }
   for (let row = 0; row < rows.count; row++) if (count[row] >= UNENDED.count) close(row);
   return hot;

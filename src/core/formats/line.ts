@@ -5,6 +5,8 @@ import { type ProfileKeys, Role, roleOfKey } from './keys';
 import { Rank } from './levels';
 import { Stamp } from './stamp';
 
+const KEY_SLOTS = 2048;
+
 export class Span {
   start = 0;
   end = 0;
@@ -33,6 +35,7 @@ export class FieldSpan extends Span {
   keyStart = 0;
   keyEnd = 0;
   keyHash = 0;
+  keyHashLow = 0;
   /** Set for a field that the layout implies and does not spell out. */
   impliedKey = '';
   role = Role.Content;
@@ -85,11 +88,12 @@ export class Line {
   bodyStart = 0;
 
   readonly #roles: Memo;
+  readonly #keys = new Array<{ high: number; low: number; key: string } | undefined>(KEY_SLOTS);
   readonly #leading = new Stamp();
   #leadingAt = -1;
 
   constructor(keys: ProfileKeys) {
-    this.#roles = new Memo(2048, (key) => roleOfKey(key, keys));
+    this.#roles = new Memo(KEY_SLOTS, (key) => roleOfKey(key, keys));
   }
 
   /** Points at other bytes. */
@@ -137,7 +141,19 @@ export class Line {
     field.impliedKey = '';
     field.role = this.#roles.get(this.slab, keyStart, keyEnd);
     field.keyHash = this.#roles.hash.high;
+    field.keyHashLow = this.#roles.hash.low;
     return field;
+  }
+
+  /** The same string each time for the same key, which makes comparing and looking it up nearly free. */
+  keyOf({ keyHash, keyHashLow, keyStart, keyEnd }: FieldSpan): string {
+    const slot = keyHash & (KEY_SLOTS - 1);
+    const known = this.#keys[slot];
+    if (known?.high === keyHash && known.low === keyHashLow) return known.key;
+    // Use as a property name is what makes V8 intern a string.
+    const [key] = Object.keys({ [this.slab.text(keyStart, keyEnd)]: 0 });
+    this.#keys[slot] = { high: keyHash, low: keyHashLow, key };
+    return key;
   }
 
   addImpliedField(key: string, role: Role, start: number, end: number): void {

@@ -34,7 +34,8 @@ export class Fingerprint {
   elapsed = 0;
   readonly #part = new Hash();
   readonly #masked = new Memo(1 << 15, (text, raw) => {
-    const masked = maskVolatile(text);
+    // A mask outside Latin-1 would make V8 copy the text into two bytes a character.
+    const masked = maskVolatile(text, '\0');
     if (masked === text) return raw;
     this.#part.setText(masked);
     return this.#part;
@@ -56,7 +57,7 @@ export class Fingerprint {
       const { role } = field;
       if (role === Role.Header) continue;
       if (role === Role.Verbatim) this.#mixVerbatim(slab, field, field.keyHash);
-      else if (isVolatile(slab, field)) this.hash.mix(field.keyHash, field.keyHash);
+      else if (isVolatile(slab, field)) this.hash.mix(field.keyHash, field === idField ? 0 : field.keyHash);
       else this.#mixMasked(slab, field.start, field.end, field.keyHash);
       if (role === Role.Elapsed) this.elapsed = elapsedAt(slab, field, 0);
     }
@@ -118,6 +119,8 @@ export function findIdField(line: Line): FieldSpan | undefined {
   for (let i = 0; i < line.fieldCount; i++) {
     const field = line.fields[i];
     if (!isIdRole(field.role) || field.isEmpty || (best && best.role >= field.role)) continue;
+    // With no closing quote, it is only the start of an id.
+    if (field.end === line.end && line.slab.bytes[field.start - 1] === Byte.Quote) continue;
     if (field.role !== Role.PossibleId || looksRandom(line.slab.bytes, field)) best = field;
   }
   return best;

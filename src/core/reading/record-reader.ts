@@ -135,7 +135,7 @@ export class RecordReader {
   }
 
   #keyOf(field: FieldSpan): string {
-    return field.impliedKey || this.#slice(field.keyStart, field.keyEnd);
+    return field.impliedKey || this.line.keyOf(field);
   }
 
   #valueOf({ start, end, quoting }: Span): string {
@@ -162,7 +162,9 @@ export class RecordReader {
       window.length = length;
     }
     this.#slab = window.slab;
-    return new LineSplitter(window.slab, start - window.position, end - window.position, this.#layout.prettyIndent);
+    // File offsets are doubles. Let in as such, they would make V8 keep every reader's positions as doubles.
+    const [from, to] = [(start - window.position) | 0, (end - window.position) | 0];
+    return new LineSplitter(window.slab, from, to, this.#layout.prettyIndent);
   }
 
   #readJoined(ranges: readonly number[]): void {

@@ -18,22 +18,28 @@ const FROM_A_DIGIT = [
   String.raw`(?<=time\.Date\(.)[\w., ]{10,70}`,
 ];
 
-const VOLATILE = new RegExp(
+const NUMERIC = new RegExp(String.raw`\d(?:${FROM_A_DIGIT.join('|')})`, 'g');
+
+const HEXADECIMAL = new RegExp(
   [
     // A UUID, unless it is an object's name or UID.
     String.raw`\b[\da-f]{8}(?<!(?:[/-]|(?:[nN]ame|uid|\bUID)${THEN_VALUE}).{8})(?:-[\da-f]{4}){3}-[\da-f]{12}\b`,
     // A trace id, or the suffix of an event's name.
     String.raw`\b[\da-f]{16}(?:[\da-f]{16})?\b(?<!-[\da-f]{16})`,
-    String.raw`\d(?:${FROM_A_DIGIT.join('|')})`,
-    // The generated name of something that could not be created.
-    String.raw`-[bcdfghj-np-tv-xz24-9]{5}(?=\\{0,8}" is (?:forbidden|invalid))`,
   ].join('|'),
   'g',
 );
+/** Both of those have this, and a search for it can skip most of a text. */
+const HEXADECIMAL_RUN = /[\da-f]{12}/;
+
+/** The generated name of something that could not be created. */
+const REFUSED_NAME = /-[bcdfghj-np-tv-xz24-9]{5}(?=\\{0,8}" is (?:forbidden|invalid))/g;
 
 /** The text with `…` for each value that does not make a record new. */
-export function maskVolatile(text: string): string {
-  return text.replace(VOLATILE, '…');
+export function maskVolatile(text: string, mask = '…'): string {
+  if (HEXADECIMAL_RUN.test(text)) text = text.replace(HEXADECIMAL, mask);
+  if (text.includes('" is ')) text = text.replace(REFUSED_NAME, mask);
+  return text.replace(NUMERIC, mask);
 }
 
 const GO_DURATION = /(?:(\d+)h)?(?:(\d+)m)?(\d+(?:\.\d+)?)s\)?$/;

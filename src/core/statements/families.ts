@@ -1,4 +1,4 @@
-import { Hash } from '../bytes/hash';
+import { Hash, stirHigh } from '../bytes/hash';
 import type { RecordEntry } from '../reading/record-reader';
 import { maskVolatile } from '../reading/volatile';
 
@@ -14,10 +14,8 @@ export function hashOf(text: string): number {
 }
 
 /** The same for records written by one line of the operator's code, as near as the log shows it. */
-export function familyOf({ level, logger, caller, message }: RecordEntry): number {
-  const [, first = '', second = ''] =
-    /^[^A-Za-z]*([A-Za-z]+)\S*(?: ([A-Za-z]+)(?![\w=./-]))?/.exec(message.slice(0, 80)) ?? [];
-  return hashOf(caller ? level + caller + first : level + logger + first + second);
+export function familyOf({ level, logger, caller }: RecordEntry, [first, second]: readonly [string, string]): number {
+  return stirHigh(stirHigh(hashOf(caller || logger + second), hashOf(first)), hashOf(level ?? '')) >> 1;
 }
 
 /** Differs within a family when more than a small number differs. 0 for a record that reports a state. */
@@ -26,5 +24,5 @@ export function topicOf({ message, fields }: RecordEntry): number {
   for (const { key, value, isVolatile } of fields)
     if (!isVolatile) text += ` ${key}=${value.slice(0, MAX_TOPIC_LENGTH)}`;
   if (STATE_LIKE.test(text)) return 0;
-  return hashOf(maskVolatile(text).replace(/\b\d\d?\b/g, '')) | 1;
+  return hashOf(maskVolatile(text, '').replace(/\b\d\d?\b/g, '')) | 1;
 }

@@ -1,4 +1,5 @@
-import { ensure } from '../bytes/tables';
+import { fieldOf } from '../entry';
+import { Role } from '../formats/keys';
 import { type Reference, readReference } from '../payloads/reference';
 import type { RecordEntry } from '../reading/record-reader';
 import { builtInKind, capitalised } from './kinds';
@@ -43,6 +44,8 @@ interface KeyUse {
   readonly lowerCase: string;
   /** A profile vouches that the key holds a name. */
   readonly isListed: boolean;
+  /** `widgetNamespace` for `widgetName`. */
+  readonly namespaceKey: string;
 }
 
 const USES: readonly (readonly [RegExp, Use])[] = [
@@ -52,7 +55,7 @@ const USES: readonly (readonly [RegExp, Use])[] = [
   [/^(?:req(?:uest)?|resource)[._]namespace$/i, Use.RequestNamespace],
   [/^(?:req|request|namespacedName|[\w.]+\/key)$/i, Use.Request],
   [/^object\.ref$/, Use.KubeRsReference],
-  [/^(?:kind|gvk|resource\.kind|[\w.]+\/kind)$/i, Use.Kind],
+  [/^(?:kind|gvk|resource[._]kind|[\w.]+\/kind)$/i, Use.Kind],
   [/^(?:controller|reconciler) ?kind$/i, Use.ControllerKind],
   [/^(?:controller|reconciler)$/i, Use.Controller],
   [/^component$/, Use.Component],
@@ -63,8 +66,12 @@ const USES: readonly (readonly [RegExp, Use])[] = [
     /(?:path|url|uri|file|dir|image|type|version|group|source|platform|arch|branch|repo|ref|err|error|event|user|func|gv|lock|finalizer|label|message|reason|host|owner|obj|namespace)s?$/i,
     Use.None,
   ],
-  [/^[a-z][a-z]*[_ ]?name$/i, Use.NameKey],
-  [/^[a-z]+$/i, Use.KindKey],
+  [
+    /^(?:dest|destination|src|source|target|parent|child|container|host|field|file|user|port|image|process|thread)[-_ ]?name$/i,
+    Use.None,
+  ],
+  [/^[a-z]+(?:[-_ ][a-z]+){0,2}[-_ ]?name$/i, Use.NameKey],
+  [/^[a-z]+(?:[-_][a-z]+){0,3}$/i, Use.KindKey],
 ];
 
 /** The ways to name an object, weakest first. Among equals the first wins, as context fields come first. */
@@ -78,6 +85,7 @@ enum Score {
   Requested,
 }
 
+const NAMING_USES = [Use.Name, Use.KindKey, Use.Holder, Use.NameKey, Use.Request, Use.RequestName, Use.KubeRsReference];
 const MAX_CACHED_KEYS = 10_000;
 
 /** Finds the object that a record's fields are about, whichever of the many ways it is written in. */
@@ -91,9 +99,9 @@ export class IdentityReader {
 
   read(entry: RecordEntry): FieldIdentity {
     if (this.#uses.size > MAX_CACHED_KEYS) this.#uses.clear();
-    const firsts: (string | undefined)[] = [];
+    const firsts = new Array<string | undefined>(Use.NameKey + 1);
     const uses = entry.fields.map(({ key, value }) => {
-      const keyUse = ensure(this.#uses, key, () => this.#useOf(key));
+      const keyUse = this.#uses.get(key) ?? this.#learn(key);
       firsts[keyUse.use] ??= value;
       return keyUse;
     });
@@ -102,7 +110,7 @@ export class IdentityReader {
     let bestScore = Score.None;
     let isAlone = true;
     for (let i = 0; i < uses.length; i++) {
-      if (uses[i].use === Use.None) continue;
+      if (!NAMING_USES.includes(uses[i].use)) continue;
       const found = candidate(uses[i], entry.fields[i].value, firsts, entry);
       if (!found) continue;
       const [identity, score] = found;
@@ -133,12 +141,21 @@ export class IdentityReader {
     return { identity, isAlone, controller };
   }
 
-  #useOf(key: string): KeyUse {
+  #learn(key: string): KeyUse {
     const listed = this.#objectKeys.get(key);
     const use = listed === undefined ? (USES.find(([pattern]) => pattern.test(key))?.[1] ?? Use.None) : Use.KindKey;
-    const stem = use === Use.NameKey ? key.replace(/[_ ]?name$/i, '') : key;
+    const words = use === Use.NameKey ? key.replace(/[-_ ]?name$/i, '') : key;
+    const stem = words.replace(/[-_ ]([a-z])/gi, (_, letter: string) => letter.toUpperCase());
     const kind = listed ?? (use >= Use.KindKey ? capitalised(stem) : '');
-    return { use, kind, lowerCase: stem.toLowerCase(), isListed: listed !== undefined };
+    const keyUse = {
+      use,
+      kind,
+      lowerCase: stem.toLowerCase(),
+      isListed: listed !== undefined,
+      namespaceKey: use === Use.NameKey ? `${key}space` : '',
+    };
+    this.#uses.set(key, keyUse);
+    return keyUse;
   }
 }
 
@@ -163,7 +180,13 @@ function candidate(key: KeyUse, value: string, firsts: Firsts, entry: RecordEntr
     case Use.KindKey:
     case Use.NameKey:
       // Beside a `name` with another value, `namespace` belongs to that.
-      return keyedCandidate(key, value, (firsts[Use.Name] ?? value) === value ? namespace : undefined, entry);
+      return keyedCandidate(
+        key,
+        value,
+        (key.namespaceKey && fieldOf(entry, key.namespaceKey)) ||
+          ((firsts[Use.Name] ?? value) === value ? namespace : undefined),
+        entry,
+      );
     default:
       return undefined;
   }
@@ -208,7 +231,7 @@ function keyedCandidate(
 
 /** Operators name their logger after their kind, and use the same word as the object's key. */
 function isOwnKey({ lowerCase }: KeyUse, { logger, message }: RecordEntry): boolean {
-  if (lowerCase.length < 3) return false;
+  if (lowerCase.length < 3 || !`${logger} ${message.slice(0, 60)}`.toLowerCase().includes(lowerCase)) return false;
   const words = `${logger} ${/^\W*(?:reconcil|sync)\w* (\w+)/i.exec(message)?.[1] ?? ''}`
     .toLowerCase()
     .split(/[^a-z]+/);
@@ -233,12 +256,13 @@ function kindIn(value: string | undefined): string | undefined {
 /** These formats name the class or module that logs, which changes within a cycle. */
 const CLASS_LOGGERS = ['log4j', 'tracing', 'kopf'];
 
-function controllerOf({ logger, idKey, format }: RecordEntry, firsts: Firsts): string {
+function controllerOf({ logger, idKey, idRole, format }: RecordEntry, firsts: Firsts): string {
   const field = firsts[Use.Controller];
   // Kubernetes' own controllers put the owning object under `controller`.
   if (logger.endsWith('-controller') && !idKey && firsts[Use.ControllerKind] === undefined) return logger;
   if (field !== undefined) return field;
   const name = logger || (firsts[Use.Component] ?? '');
   if (CLASS_LOGGERS.includes(format)) return '';
-  return idKey || /controller(?!-runtime$)|reconcil/i.test(name) ? name : '';
+  // A cycle's id shows whichever logger it starts with to be a controller's; a mere counter does not.
+  return (idKey && idRole !== Role.ControllerCounter) || /controller(?!-runtime$)|reconcil/i.test(name) ? name : '';
 }

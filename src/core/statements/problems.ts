@@ -33,12 +33,11 @@ export function troubleOf(entry: Entry, event: KubeEvent | undefined): string {
 }
 
 /** The root of a Java or Python trace: its last line that names an exception. */
-function exceptionIn({ message, body }: Entry): string | undefined {
-  const exception = body
+export function exceptionIn({ body }: Entry): string | undefined {
+  return body
     .slice(-20_000)
     .match(/(?<=^(?:Caused by: )?)[\w.$]*(?:Error|Exception)\b.*/gm)
     ?.at(-1);
-  return exception && `${message}: ${exception}`;
 }
 
 /** The level does not tell the outcome: conflicts and Warning events are often logged at info or debug. */

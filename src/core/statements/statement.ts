@@ -87,10 +87,8 @@ export interface Statement {
   readonly mark: Mark;
   /** A profile gave the mark, so it needs no support from the rest of the log. */
   readonly isMarkSure: boolean;
-  /** For a start: the hash of its first words, which tells rival starts apart. */
-  readonly wording: number;
-  /** The start says "reconcile", not a vaguer word such as "sync". */
-  readonly isPlainStart: boolean;
+  /** For a start: its first words, which tell rival starts apart. */
+  readonly wording: string;
   /** An end that makes no cycle by itself. */
   readonly needsStart: boolean;
   /** An end that says how long its cycle took. */

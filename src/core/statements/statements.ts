@@ -27,10 +27,13 @@ const MARKS = {
   outside: Mark.Outside,
   incidental: Mark.Incidental,
 } as const;
+const MAX_CACHED_WORDINGS = 2000;
+const MAX_CACHED_LENGTH = 200;
 const NO_SLOTS: Slots = {};
 const EVENT_WORDING: Wording = {
   mark: Mark.Event,
   opening: '',
+  firstWords: ['', ''],
   kind: undefined,
   rest: '',
   prefix: undefined,
@@ -60,6 +63,7 @@ export class Statements implements SharedDictionary {
   readonly #controllerNumbers = new Map<string, number>([['', 0]]);
   readonly #controllerStems = new Names();
   readonly #words = new Names();
+  readonly #wordings = new Map<string, { caller: string; wording: Wording }>();
   readonly #identities: IdentityReader;
 
   constructor(rulebook: Rulebook) {
@@ -97,7 +101,7 @@ export class Statements implements SharedDictionary {
     const event = readEvent(entry);
     const match = isText ? undefined : this.rulebook.match(entry, event);
     const slots = match?.slots ?? NO_SLOTS;
-    const wording = event ? EVENT_WORDING : readWording(isText ? '' : entry.message, entry.caller, entry.format);
+    const wording = event ? EVENT_WORDING : this.#wordingOf(entry);
     const fromFields = this.#identities.read(entry);
     const cycle = match?.rule.cycle;
     const identity = event
@@ -124,21 +128,33 @@ export class Statements implements SharedDictionary {
       mark,
       needsStart: cycle === 'end-if-started',
       isMarkSure: cycle !== undefined,
-      wording: hashOf(wording.opening),
-      isPlainStart: wording.opening.includes('reconcil'),
+      wording: mark === Mark.Start ? this.#words.keep(wording.opening) : '',
+
       isTimed:
         mark === Mark.End &&
         (TIMED.test(entry.message) ||
           entry.fields.some(({ isVolatile, value }) => isVolatile && /\ds$|\d[nµum]s$/.test(value))),
       idKey: this.#words.keep(entry.idKey),
       idRole: entry.idRole,
-      isIdCounted: entry.idKey !== '' && /^\d{1,9}$/.test(fieldOf(entry, entry.idKey) ?? ''),
-      family: event ? hashOf(event.reason) : familyOf(entry),
+      isIdCounted: entry.idKey !== '' && isCount(fieldOf(entry, entry.idKey) ?? ''),
+      family: event ? hashOf(event.reason) : familyOf(entry, wording.firstWords),
       topic: isPlain ? topicOf(entry) : 0,
       facts,
       problem,
       notice: match?.rule.notice,
     };
+  }
+
+  /** Structured logs have a few hundred messages and put all that varies in fields. */
+  #wordingOf(entry: RecordEntry): Wording {
+    const { message, caller, format, fields } = entry;
+    if (fields.length === 0 || message.length > MAX_CACHED_LENGTH) return readWording(message, caller, format);
+    const cached = this.#wordings.get(message);
+    if (cached?.caller === caller) return cached.wording;
+    if (this.#wordings.size === MAX_CACHED_WORDINGS) this.#wordings.clear();
+    const wording = readWording(message, caller, format);
+    this.#wordings.set(message, { caller, wording });
+    return wording;
   }
 
   #problemOf(
@@ -187,6 +203,10 @@ export class Statements implements SharedDictionary {
     }
     return number;
   }
+}
+
+function isCount(id: string): boolean {
+  return id.length < 10 && /^\d+$/.test(id);
 }
 
 function stemOf(controller: string): string {

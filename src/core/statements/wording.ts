@@ -7,6 +7,7 @@ export interface Wording {
   readonly mark: Mark;
   /** The first words of a start, without its object. */
   readonly opening: string;
+  readonly firstWords: readonly [string, string];
   /** The kind that a start or an end names. */
   readonly kind: string | undefined;
   /** The message without the object in front of it. */
@@ -23,6 +24,7 @@ const PREFIX = new RegExp(
   `^(?:\\[(?:(${NAMESPACE})/)?(${NAME})\\] |Reconciliation #\\d+\\S* (\\w+)\\((?:(${NAMESPACE})?/)?(${NAME})\\): |"?(?:(${NAMESPACE})/)?(${NAME})"?: )`,
 );
 
+const FIRST_WORDS = /^[^A-Za-z]*([A-Za-z]+)\S*(?: ([A-Za-z]+)(?![\w=./-]))?/;
 const WORK = '(?:reconcil\\w*|sync(?:ing|ed)?|process(?:ing|ed))';
 const END = new RegExp(
   `^[^a-z]*(?:(?:finish(?:ed|ing)?|done|end(?:ed|ing)?(?: of)?|completed?|exit(?:ing)?|leaving|successfully) (?:the )?${WORK}` +
@@ -44,12 +46,14 @@ const LIBRARY_CALLER =
 const KIND_AFTER_WORK =
   /(?:reconcil|sync|process|handl)\w* (?:the |for |of )?([A-Za-z][A-Za-z\d]+)(?:$|[^\w./-])(?![a-z]+ [a-z]+)/i;
 const NOT_A_KIND =
-  /^(?:loop|start|beg|enter|exit|end|for|of|the|to|with|request|resource|object|key|item|run|operation|op|done|error|succe|complet|finish|fail|status|state|up|cr|called|app)/i;
+  /^(?:loop|start|beg|enter|exit|end|for|of|the|to|with|request|resource|object|key|item|work$|run|operation|op|done|error|succe|complet|finish|fail|status|state|up|cr|called|app)/i;
 
 export function readWording(message: string, caller: string, format: string): Wording {
   const text = message.slice(0, MAX_WORDING_LENGTH);
-  const match = PREFIX.exec(text);
-  const rest = match ? text.slice(match[0].length) : text;
+  const [, first = '', second = ''] = FIRST_WORDS.exec(text) ?? [];
+  const isText = format === 'text';
+  const match = isText ? null : PREFIX.exec(text);
+  const rest = isText ? '' : text.slice(match?.[0].length);
   const isLibrary = LIBRARY_CALLER.test(caller);
   const mark = isLibrary ? Mark.Outside : markOf(rest);
   const isBoundary = mark === Mark.Start || mark === Mark.End;
@@ -61,10 +65,17 @@ export function readWording(message: string, caller: string, format: string): Wo
         ? (rest.toLowerCase().match(/(?<![\w./"'-])[a-z]+(?![\w./-])/g) ?? []).slice(0, 3).join(' ')
         : '',
     kind: word && !NOT_A_KIND.test(word) ? capitalised(word) : undefined,
+    firstWords: [first, second],
     rest,
     isLibrary,
     prefix: match ? prefixIdentity(match, mark === Mark.Start || format === 'kopf') : undefined,
   };
+}
+
+/** The message without the object that some operators put in front of every line. */
+export function withoutPrefix(message: string, objectName: string): string {
+  const prefix = PREFIX.exec(message.slice(0, MAX_WORDING_LENGTH))?.[0];
+  return prefix?.includes(objectName) ? message.slice(prefix.length) : message;
 }
 
 function markOf(message: string): Mark {

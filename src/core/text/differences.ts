@@ -70,7 +70,10 @@ function differingWords(old: string, now: string): string[] | undefined {
     if (index > 0 && words[index - 1] !== oldWords[index - 1]) return undefined;
     // A word such as `0->2` is a change already.
     const change = word.includes('->') ? word : `${briefValue(oldWords[index])}→${briefValue(word)}`;
-    differences.push(index > 0 ? `${words[index - 1]} ${change}` : `${change} ${words.slice(1, 3).join(' ')}`);
+    // "is" or "has" alone does not say what changed.
+    const isVague = (words[index - 1] ?? '').length <= 3;
+    const before = words.slice(Math.max(index - (isVague ? 2 : 1), 0), index).filter((each) => !each.includes('/'));
+    differences.push([...before, change, ...words.slice(index + 1, isVague ? index + 2 : 0)].join(' '));
   }
   return differences;
 }

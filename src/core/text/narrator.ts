@@ -3,7 +3,9 @@ import type { KubeObject } from '../analysis/kube-object';
 import { readEvent } from '../payloads/event';
 import { isSecretKey, maskSecrets } from '../payloads/secrets';
 import type { RecordEntry, RecordField } from '../reading/record-reader';
-import { errorOf } from '../statements/problems';
+import { PIECE } from '../reading/record-table';
+import { errorOf, exceptionIn } from '../statements/problems';
+import { withoutPrefix } from '../statements/wording';
 import { Times, type Zone } from './times';
 import { shortened } from './units';
 
@@ -11,6 +13,9 @@ const MASK = '[masked]';
 /** Keys that only repeat what a row's other columns say. */
 const CONTEXT_KEY = /^(?:controller|reconciler|component$|gvk$|func$|file$|uid$|commit$|logger$|kind$|err(?:or)?$)/i;
 const CONFLICT_ADVICE = '; please apply your changes to the latest version and try again';
+/** A 4,096-bit key in PEM has 52 lines. */
+const MAX_SECRET_LINES = 60;
+const MAX_SECRET_LINE_LENGTH = 300;
 const MAX_VALUE_LENGTH = 80;
 /** Nothing past this is ever shown in a summary, so nothing past it is masked or searched. */
 const MAX_TOLD_LENGTH = 4000;
@@ -34,11 +39,29 @@ export class Narrator {
   entry(record: number): RecordEntry {
     const entry = this.analysis.log.entry(record);
     if (!this.#masksSecrets) return entry;
+    if (entry.format === 'text' && this.#continuesSecret(record, entry.message))
+      return { ...entry, message: MASK, body: '' };
     const fields = entry.fields.map((field) => ({
       ...field,
       value: isSecretKey(field.key) ? MASK : maskSecrets(field.value),
     }));
     return { ...entry, message: maskSecrets(entry.message), body: maskSecrets(entry.body), fields };
+  }
+
+  /** Each line of a pasted key or manifest is a record of its own, and only the lines above it show what it is. */
+  #continuesSecret(record: number, line: string): boolean {
+    const { log } = this.analysis;
+    let text = line;
+    for (
+      let before = record - 1;
+      before >= Math.max(record - MAX_SECRET_LINES, 0) && log.statement[before] !== PIECE;
+      before--
+    ) {
+      const { format, message, body } = log.entry(before);
+      text = `${[message, body].filter(Boolean).join('\n').slice(-MAX_SECRET_LINE_LENGTH)}\n${text}`;
+      if (format !== 'text') break;
+    }
+    return !maskSecrets(text).endsWith(maskSecrets(line).trimStart());
   }
 
   /** Other text that came from the log. */
@@ -67,9 +90,8 @@ export class Narrator {
     const event = readEvent(entry);
     if (event) return `${event.reason}: ${event.text.slice(0, MAX_TOLD_LENGTH)}`;
     const whole = entry.message.trim().slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
-    const prefix = object && [`${object.name}: `, `[${object.key}] `].find((text) => whole.startsWith(text));
-    const message = whole.slice(prefix?.length);
-    const error = errorOf(entry)?.slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
+    const message = object ? withoutPrefix(whole, object.name) : whole;
+    const error = (errorOf(entry) ?? exceptionIn(entry))?.slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
     if (error === undefined)
       return entry.body && /[:{[]$/.test(message) ? `${message} ${entry.body.slice(0, MAX_TOLD_LENGTH)}` : message;
     return /^(?:Reconciler error|Unhandled Error|)$/.test(message)

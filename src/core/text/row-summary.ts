@@ -3,7 +3,7 @@ import { NONE } from '../analysis/kube-object';
 import { RowKind } from '../analysis/rows';
 import { Rank } from '../formats/levels';
 import { isLate, Mark, type Statement } from '../statements/statement';
-import { describeChanges } from './changes';
+import { countsLabel, describeChanges } from './changes';
 import { describeDifference } from './differences';
 import type { Narrator } from './narrator';
 import { shortened } from './units';
@@ -20,7 +20,7 @@ const MAX_PROBLEMS = 12;
 const MAX_CYCLE_RECORDS = 100_000;
 
 /** `error`, `warning`, `conflict` or nothing: the word that flags a record. */
-export function flagOf({ rank, problem }: Statement): string {
+function flagOf({ rank, problem }: Statement): string {
   if (rank >= Rank.Error) return rank === Rank.Fatal ? 'fatal' : 'error';
   if (problem?.kind === 'conflict') return 'conflict';
   return rank === Rank.Warning || problem?.kind === 'warning-event' ? 'warning' : '';
@@ -32,7 +32,7 @@ export function flagged(narrator: Narrator, record: number, length: number): str
   const text = statement.problem
     ? shortened(narrator.headline(narrator.entry(record), narrator.analysis.objectOf(record)), length)
     : narrator.say(record, length);
-  return flag ? `${flag}: ${text}` : text;
+  return flag ? `${flag}: ${text.replace(/^(?:error|warning):? /i, '')}` : text;
 }
 
 /** What is new in the row that begins with `record`, in phrases. Records that are not `shown` are left out. */
@@ -165,8 +165,14 @@ function describeRemainder(narrator: Narrator, records: Distinct, before: Distin
     ([number, record]) => !records.has(number) && isOwn(record) && !log.statementOf(record).problem,
   );
   // Counts that a profile follows were told when they changed.
-  if (before.size > 0 && left.some((record) => log.statementOf(record).facts?.running !== undefined))
-    return 'nothing changes';
+  const counts = left
+    .flatMap((record) => log.statementOf(record).facts ?? [])
+    .filter(({ running }) => running !== undefined);
+  const short = counts
+    .filter(({ running = 0, expected = 0 }) => running < expected)
+    .map((facts) => `${facts.replicaType} ${countsLabel(facts)}`);
+  if (before.size > 0 && counts.length > 0)
+    return short.length > 0 ? `still ${short.sort().join(', ')}` : 'nothing changes';
   if (gone.length > 0 && gone.length < left.length) {
     return `no longer: ${narrator.say(gone[0][1], PART_LENGTH)}${gone.length > 1 ? `; +${gone.length - 1} more` : ''}`;
   }

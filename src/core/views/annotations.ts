@@ -1,13 +1,12 @@
 import { CycleFlag } from '../analysis/cycle-table';
 import { NONE } from '../analysis/kube-object';
-import { RowKind } from '../analysis/rows';
 import { lastAtMost } from '../bytes/tables';
 import { durationOf } from '../findings/slow-cycles';
 import { oneLine } from '../payloads/printable';
 import { flagged, summariseCycle } from '../text/row-summary';
 import { counted, formatCount, formatDuration } from '../text/units';
 import type { Catalogue } from './catalogue';
-import type { Digest } from './digest';
+import { alignRows, type Digest, type RowText } from './digest';
 import type { Fold, FoldPlan } from './folds';
 
 export interface LineSummary {
@@ -71,41 +70,53 @@ export class Annotations {
     return lines;
   }
 
-  summaryOf(plan: FoldPlan, line: number): LineSummary | undefined {
+  summariesOf(plan: FoldPlan, lines: readonly number[]): LineSummary[] {
+    const found = lines.flatMap((line) => {
+      const row = this.#summaryOf(plan, line);
+      return row ? [{ line, row }] : [];
+    });
+    return alignRows(found.map(({ row }) => row)).map((text, index) => ({
+      line: found[index].line,
+      text,
+      tone: toneOf(text),
+    }));
+  }
+
+  #summaryOf(plan: FoldPlan, line: number): RowText | undefined {
     const { digest } = this;
-    const { narrator } = digest;
-    const { log, rows, cycles } = narrator.analysis;
-    const [file] = log.files;
-    const slot = file.table.slotAtLine(line);
-    if (slot < 0 || slot >= log.count || file.table.line[slot] !== line) return undefined;
+    const { log, rows } = digest.narrator.analysis;
+    const { table } = log.files[0];
+    const slot = table.slotAtLine(line);
+    if (slot < 0 || slot >= log.count || table.line[slot] !== line) return undefined;
     const record = log.recordAt(0, slot);
     const row = rows.ofRecord[record];
     const end = plan.isHead[slot] === 1 ? plan.stretchEnds.get(line) : undefined;
-    if (row === NONE || (log.statementOf(record).format === 'text' && end === undefined && digest.repeats[row] < 2))
-      return undefined;
+    const isProse = log.statementOf(record).format === 'text' && end === undefined && digest.repeats[row] < 2;
+    if (row === NONE || isProse) return undefined;
+    const text = rows.first[row] === record ? digest.text(row) : this.#innerSummaryOf(record, plan.isHead[slot] === 1);
+    const hidden = end === undefined ? '' : `  [+${counted(end - line, 'line')}]`;
+    return { ...text, place: '', parts: [text.parts.join('; ') + hidden] };
+  }
 
+  /** For a line that starts no row: an error that stays in sight, or a cycle that the reader folded. */
+  #innerSummaryOf(record: number, isHead: boolean): RowText {
+    const { narrator } = this.digest;
+    const { rows, cycles } = narrator.analysis;
     const cycle = cycles.ofRecord[record];
-    const startsRow = rows.first[row] === record;
-    const { count, parts } = startsRow ? digest.text(row) : { count: '', parts: [] };
-    const words = [narrator.times.of(record), digest.subjectOf(record), count, parts.join('; ')];
-    if (!startsRow && (plan.isHead[slot] === 1 || cycle === NONE)) words.push(flagged(narrator, record, RECORD_LENGTH));
-    else if (!startsRow) {
-      const isRepeat = rows.kind[row] === RowKind.Run && cycles.ofRecord[rows.first[row]] !== cycle;
-      words.push(
-        this.cycleName(cycle),
-        isRepeat
-          ? `as at ${narrator.placeOf(rows.first[row])}`
-          : summariseCycle(narrator, cycle, () => true).join('; '),
-      );
-    }
-    if (end !== undefined) words.push(`[+${counted(end - line, 'line')}]`);
-    const text = oneLine(words.filter(Boolean).join('  '));
-    const tone = /(?:^| {2}|; )(?:error|fatal): /.test(text)
-      ? 'error'
-      : /(?:^| {2})(?:warning|conflict): /.test(text)
-        ? 'warning'
-        : 'plain';
-    return { line, text, tone };
+    const text = {
+      record,
+      time: narrator.times.of(record),
+      place: '',
+      subject: oneLine(this.digest.subjectOf(record)),
+    };
+    if (isHead || cycle === NONE)
+      return { ...text, count: '', parts: [oneLine(flagged(narrator, record, RECORD_LENGTH))] };
+    const first = rows.first[rows.ofRecord[record]];
+    const parts =
+      cycles.ofRecord[first] === cycle
+        ? summariseCycle(narrator, cycle, () => true)
+        : [`as at ${narrator.placeOf(first)}`];
+    return { ...text, count: this.cycleName(cycle), parts: parts.map(oneLine) };
   }
 
   /** Every piece of every cycle; in a long file, the stretches that hide most. */
@@ -123,4 +134,9 @@ export class Annotations {
       return { name: oneLine(fits ? name : `from ${name}`), detail: times.of(record), lines };
     });
   }
+}
+
+function toneOf(text: string): LineSummary['tone'] {
+  if (/(?:^| {2}|; )(?:error|fatal): | exited [1-9]/.test(text)) return 'error';
+  return /(?:^| {2})(?:warning|conflict): /.test(text) ? 'warning' : 'plain';
 }

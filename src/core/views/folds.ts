@@ -1,5 +1,6 @@
 import type { Analysis } from '../analysis/analysis';
 import { NONE } from '../analysis/kube-object';
+import { lastAtMost } from '../bytes/tables';
 import { Rank } from '../formats/levels';
 import { PIECE } from '../reading/record-table';
 
@@ -46,6 +47,13 @@ export class FoldPlan {
       if (isHead || !isFiller(slot)) lastSaying = slot;
       if (file.endLine(slot) > line[slot]) this.#records.push([line[slot], file.endLine(slot)]);
     }
+  }
+
+  /** The first line of the cycle that a line is in, if that is an earlier one. Sticky scroll shows it. */
+  cycleStartsAbove(line: number): number[] {
+    const piece: Fold | undefined =
+      this.cyclePieces[lastAtMost(this.cyclePieces.length, (index) => this.cyclePieces[index][0], line - 1)];
+    return piece && line <= piece[1] ? [piece[0]] : [];
   }
 
   /** Past its limit the editor would drop the end of the file, so we choose: the longest stretches, then inner folds from the end. */

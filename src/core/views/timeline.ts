@@ -140,7 +140,8 @@ export class Timeline {
       record: object.first,
       states: this.#bars(changes, object, starts),
       cycles: ticks.filter(isTimed),
-      findings: findings.filter(isTimed),
+      // The worst is drawn last, and so on top.
+      findings: findings.filter(isTimed).reverse(),
     };
   }
 

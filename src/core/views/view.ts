@@ -76,11 +76,12 @@ export class View {
     const width = places.reduce((most, { length }) => Math.max(most, length), 0);
     const findings = top.map((group, index): CondensedLine => {
       const { severity, kind } = group[0];
-      const text = `${severity.padEnd(8)}  ${places[index].padEnd(width)}  ${kind}: ${describeGroup(this.narrator, group)}`;
+      const text = `${severity.padEnd(8)}  ${places[index].padEnd(width)}  ${kind === 'error' ? '' : `${kind}: `}${describeGroup(this.narrator, group)}`;
       return { text, record: firstOf(group[0]), role: 'finding' };
     });
     const rest = this.findings.length - top.length;
-    if (rest > 0) findings.push(plain(`… and ${counted(rest, 'more finding')}`));
+    if (rest > 0)
+      findings.push(plain(`… and ${counted(rest, 'more finding')}, in the job explorer or with --findings`));
     return [...this.preamble().map(plain), plain(''), ...findings, ...(findings.length > 0 ? [plain('')] : [])];
   }
 }

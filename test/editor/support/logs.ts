@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Locator } from 'playwright-core';
 import * as vscode from 'vscode';
 import { editorPage, eventually, workspaceFolder } from '.';
 
@@ -63,13 +64,17 @@ export async function unfoldedLines(): Promise<number[]> {
   return [...lines].sort((a, b) => a - b);
 }
 
-/** The text drawn on screen in the active editor, fold summaries included. */
+export async function summariesIn(spans: Locator): Promise<string[]> {
+  const texts = await spans.evaluateAll((all) =>
+    all.map((span) => globalThis.getComputedStyle(span, '::before').content),
+  );
+  return texts.filter((text) => text !== 'none').map((text) => text.replaceAll('\u00a0', ' '));
+}
+
+/** The fold summaries drawn in the active editor. */
 export async function drawnSummaries(): Promise<string[]> {
   const page = await editorPage();
-  const texts = await page
-    .locator('.editor-group-container.active .view-lines .view-line span[class*="ced-"]')
-    .evaluateAll((spans) => spans.map((span) => globalThis.getComputedStyle(span, '::before').content));
-  return texts.filter((text) => text !== 'none').map((text) => text.replaceAll('\u00a0', ' '));
+  return summariesIn(page.locator('.editor-group-container.active .view-lines .view-line span[class*="ced-"]'));
 }
 
 export async function treeRow(text: string | RegExp) {

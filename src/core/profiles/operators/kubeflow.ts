@@ -88,6 +88,10 @@ export const kubeflow: Profile = {
       message: `^${KIND} ${NAMED} (?:is )?successfully (?<status>completed)`,
     },
     {
+      sample: jsonLine('XGBoostJob alpha is failed because 1 Worker replica(s) failed.'),
+      message: `^${KIND} ${NAMED} (?:is|has) (?<status>failed|restarting) because (?<reason>.*?)\\.?$`,
+    },
+    {
       sample: eventLine('TFJob', 'TFJobFailed', 'TFJob alpha has failed because 1 Worker replica(s) failed.'),
       event: 'Job(?<status>Failed)$',
       message: '(?:because (?<reason>.*?)\\.?)?$',
