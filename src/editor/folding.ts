@@ -45,9 +45,7 @@ export function registerFolding(logs: Logs): vscode.Disposable {
     const { stretches, dropped } = await foldsOf(log, editor.document);
     if (!(await foldNew(log, editor, stretches))) await vscode.commands.executeCommand('loopfold.openCondensed');
     else if (dropped > 0)
-      hint(
-        `${counted(dropped, 'short stretch', 'short stretches')} did not fit editor.foldingMaximumRegions; the condensed view has no such limit.`,
-      );
+      hint(`${counted(dropped, 'short stretch', 'short stretches')} left open: over editor.foldingMaximumRegions.`);
     else if (stretches.length === 0) hint('Nothing in this log repeats.');
   }
 

@@ -55,7 +55,11 @@ export function registerStatusBar(logs: Logs): vscode.Disposable {
 function describeStatus({ totals }: LogStatus): string {
   const formats = Object.keys(totals.formats).filter((format) => format !== 'text');
   const errors = totals.levels.error + totals.levels.fatal;
-  return [formats.slice(0, 2).join(' + ') || 'text', describeCycles(totals), errors > 0 && counted(errors, 'error')]
+  return [
+    formats.slice(0, 2).join(' + ') || 'text',
+    describeCycles(totals),
+    errors > 0 && counted(errors, 'error line'),
+  ]
     .filter(Boolean)
     .join(' · ');
 }

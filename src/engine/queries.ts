@@ -187,7 +187,7 @@ export class Queries {
     const rows =
       cache?.rows?.detail === options.detail && cache.key === keyOf(options)
         ? cache.rows.rows
-        : new CondensedRows(view.digest, options.detail);
+        : new CondensedRows(view.digest, options.detail, isLive);
     if (cache?.key === keyOf(options)) cache.rows = { detail: options.detail, rows };
     const page = typeof wanted === 'number' ? Math.min(wanted, rows.pageCount - 1) : rows.pageOf(wanted.record);
     const lines = condensedPage(view, rows, page, options.hiddenFields, isLive);

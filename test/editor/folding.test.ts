@@ -74,7 +74,7 @@ describe('Collapse reconcile loops', () => {
     withSetting('[loopfold]', { 'editor.foldingMaximumRegions': 10 }, async () => {
       await openLog(text(times(15, (ready) => steady(ready * 60, 2, ready))));
       await run('collapse');
-      await eventually(async () => assert.deepEqual((await unfoldedLines()).slice(-3), [79, 85, 91]));
+      await eventually(async () => assert.deepEqual((await visibleLineNumbers()).slice(-3), [79, 85, 91]));
     }));
 
   it('opens the condensed view where the editor does not fold', () =>

@@ -71,7 +71,7 @@ describe('findings', () => {
     assert.deepEqual(kinds([counts(0, 0), counts(40, 2)]), []);
     assert.match(
       findings([counts(0, 1), counts(300, 1)])[0].message,
-      /Worker had too few running for 5m, down to 1 of 2.*not recovered/,
+      /Worker short for 5m, down to 1 of 2.*not recovered/,
     );
   });
 

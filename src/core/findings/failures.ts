@@ -72,7 +72,7 @@ function toFinding(
     describe: (narrator) => {
       const text =
         kind === 'conflict'
-          ? 'write conflict: the object was changed by someone else'
+          ? 'a write lost to a newer version of the object'
           : shortened(narrator.headline(narrator.entry(worst), object), TEXT_LENGTH);
       const excuse = cause.includes(NAMESPACE_TERMINATING) ? '; expected while a namespace is deleted' : '';
       return text + describeRetries(narrator, records, kind === 'warning-event') + excuse;

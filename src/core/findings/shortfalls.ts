@@ -22,7 +22,7 @@ export function findShortfalls({ objects, log }: Analysis): Finding[] {
           count,
           recovered: isOver ? object.state !== 'failed' : false,
           describe: () =>
-            `${type} had too few running for ${formatDuration(log.time[last] - log.time[first])}, down to ${lowest.running} of ${lowest.expected}`,
+            `${type} short for ${formatDuration(log.time[last] - log.time[first])}, down to ${lowest.running} of ${lowest.expected} running`,
         })),
     ),
   );

@@ -47,7 +47,9 @@ export class Fingerprint {
       this.hash.set(podHash, line.level);
       this.#mixVerbatim(slab, line.logger, 1);
       this.#mixVerbatim(slab, line.caller, 2);
-      this.#mixMasked(slab, message.start, message.end, line.format.name.length);
+      const { name } = line.format;
+      const formatKey = (name.charCodeAt(0) << 16) | (name.charCodeAt(1) << 8) | name.length;
+      this.#mixMasked(slab, message.start, message.end, formatKey);
     } else this.#setText(slab, message.start, message.end, podHash);
     this.elapsed = slab.bytes[message.end - 1] === Byte.CloseParen ? elapsedAt(slab, message, 1) : 0;
 

@@ -63,11 +63,11 @@ const USES: readonly (readonly [RegExp, Use])[] = [
   [/^(?:\w*key|obj|object|instance|cr)$/i, Use.Holder],
   // These often hold `a/b`, and never the record's object.
   [
-    /(?:path|url|uri|file|dir|image|type|version|group|source|platform|arch|branch|repo|ref|err|error|event|user|func|gv|lock|finalizer|label|message|reason|host|owner|obj|namespace)s?$/i,
+    /(?:path|url|uri|file|dir|image|type|version|group|source|platform|arch|branch|repo|ref|err|error|event|user|func|gv|lock|finalizer|label|message|reason|host|owner|obj|object|namespace)s?$/i,
     Use.None,
   ],
   [
-    /^(?:dest|destination|src|source|target|parent|child|container|host|field|file|user|port|image|process|thread)[-_ ]?name$/i,
+    /^(?:dest|destination|src|source|target|parent|child|container|host|field|file|user|port|image|process|thread|\w+ service)[-_ ]?name$/i,
     Use.None,
   ],
   [/^[a-z]+(?:[-_ ][a-z]+){0,2}[-_ ]?name$/i, Use.NameKey],

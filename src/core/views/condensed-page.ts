@@ -5,7 +5,7 @@ import type { View } from './view';
 
 /** VS Code updates a virtual document in place, keeping folds and selection, only up to 100,000 characters. */
 export const MAX_LENGTH_UPDATED_IN_PLACE = 100_000;
-const LIVE_LENGTH = MAX_LENGTH_UPDATED_IN_PLACE - 5000;
+const LIVE_LENGTH = 50_000;
 
 /** One page of the condensed view as a document. For a live log, the oldest rows give up their examples to keep it small. */
 export function condensedPage(

@@ -17,6 +17,8 @@ export interface CondensedLine {
 
 /** A page is sized to open at once and to stay far below the editor's limits. */
 const ROWS_A_PAGE = 300;
+/** The editor compares a live page with its last state character by character, several times a second. */
+const ROWS_A_LIVE_PAGE = 100;
 const RECORDS_A_PAGE = 3000;
 const MAX_EXAMPLES = 40;
 /** How far a row of variants is searched for different ones. */
@@ -27,10 +29,12 @@ const INDENT = '    ';
 export class CondensedRows {
   readonly #digest: Digest;
   readonly #detail: Detail;
+  readonly #rowsAPage: number;
   /** With every record listed: the records in row order, and where each row's begin. */
   readonly #listing: { readonly records: Int32Array; readonly starts: Int32Array } | undefined;
 
-  constructor(digest: Digest, detail: Detail) {
+  constructor(digest: Digest, detail: Detail, isLive = false) {
+    this.#rowsAPage = isLive ? ROWS_A_LIVE_PAGE : ROWS_A_PAGE;
     this.#digest = digest;
     this.#detail = detail;
     if (detail === 'all') this.#listing = listByRow(digest);
@@ -38,7 +42,7 @@ export class CondensedRows {
 
   get pageCount(): number {
     const { rows, shownRecords } = this.#digest;
-    return Math.max(1, Math.ceil(this.#listing ? shownRecords / RECORDS_A_PAGE : rows.length / ROWS_A_PAGE));
+    return Math.max(1, Math.ceil(this.#listing ? shownRecords / RECORDS_A_PAGE : rows.length / this.#rowsAPage));
   }
 
   /** The page that shows a record's row, or the nearest row before it. */
@@ -47,7 +51,7 @@ export class CondensedRows {
     if (this.#listing) return Math.floor(Math.max(this.#listing.records.indexOf(record), 0) / RECORDS_A_PAGE);
     const index = rows.indexOf(narrator.analysis.rows.ofRecord[record]);
     return Math.floor(
-      Math.max(index >= 0 ? index : lastAtMost(rows.length, (at) => first[rows[at]], record), 0) / ROWS_A_PAGE,
+      Math.max(index >= 0 ? index : lastAtMost(rows.length, (at) => first[rows[at]], record), 0) / this.#rowsAPage,
     );
   }
 
@@ -89,7 +93,7 @@ export class CondensedRows {
 
   #rowRange(page: number): [from: number, to: number] {
     const { length } = this.#digest.rows;
-    if (!this.#listing) return [page * ROWS_A_PAGE, (page + 1) * ROWS_A_PAGE];
+    if (!this.#listing) return [page * this.#rowsAPage, (page + 1) * this.#rowsAPage];
     const { starts } = this.#listing;
     const rowAt = (position: number): number => lastAtMost(length, (index) => starts[index], position);
     return [Math.max(rowAt(page * RECORDS_A_PAGE), 0), rowAt((page + 1) * RECORDS_A_PAGE - 1) + 1];

@@ -100,7 +100,7 @@ export class Tree {
     const { story, errors, cycles, kind } = object;
     const summary = [
       story && describeState(story),
-      errors > 0 && counted(errors, 'error'),
+      errors > 0 && counted(errors, 'error line'),
       cycles > 0 && counted(cycles, 'cycle'),
     ].filter(Boolean);
     const hasChildren =
@@ -213,7 +213,7 @@ export class Tree {
       return {
         key: `replicas ${type}`,
         label: replicas?.type ?? (type || 'Pods'),
-        description: state === 'succeeded' ? `all succeeded · ${amount}` : amount,
+        description: state === 'succeeded' ? `${counted(members.length, 'pod')} succeeded` : amount,
         icon: state,
         record: replicas?.last ?? members[0].first,
         isOpen: story.pods.size <= 8,
@@ -276,7 +276,7 @@ function describeSeverities(groups: readonly FindingGroup[]): string {
   const count = (severity: string): number => groups.filter(([worst]) => worst.severity === severity).length;
   const [errors, warnings, infos] = [count('error'), count('warning'), count('info')];
   return [
-    errors > 0 && counted(errors, 'error'),
+    errors > 0 && counted(errors, 'error line'),
     warnings > 0 && counted(warnings, 'warning'),
     infos > 0 && `${infos} info`,
   ]

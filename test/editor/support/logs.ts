@@ -51,15 +51,14 @@ export async function unfoldedLines(): Promise<number[]> {
   const editor = vscode.window.activeTextEditor!;
   const lines = new Set<number>();
   const last = () => editor.visibleRanges.at(-1)!.end.line;
-  await eventually(() => editor.visibleRanges.length > 0);
   await vscode.commands.executeCommand('revealLine', { lineNumber: 0, at: 'top' });
   await eventually(() => editor.visibleRanges[0].start.line === 0);
-  for (let top = -1; top !== editor.visibleRanges[0].start.line;) {
+  for (let top = -1; top !== (editor.visibleRanges[0]?.start.line ?? top);) {
     top = editor.visibleRanges[0].start.line;
     for (const { start, end } of editor.visibleRanges) for (let n = start.line; n <= end.line; n++) lines.add(n + 1);
     if (top === last()) break;
     await vscode.commands.executeCommand('editorScroll', { to: 'down', by: 'halfPage' });
-    await eventually(() => editor.visibleRanges[0].start.line !== top, 1000).catch(() => undefined);
+    await eventually(() => editor.visibleRanges[0]?.start.line !== top, 1000).catch(() => undefined);
   }
   return [...lines].sort((a, b) => a - b);
 }
