@@ -106,6 +106,7 @@ export const WRAPPINGS: Record<string, Saving> = {
 /** These change white space or the order of keys, but not what the log says. */
 export const RESAVINGS: Record<string, Saving> = {
   'tabs turned to spaces': each((line) => line.replaceAll('\t', '    ')),
+  'blanks after each line': each((line) => `${line}  `),
   'blank lines between': (lines) => lines.flatMap((line) => [line, '']),
   'Cloud Logging jsonPayload lines': (lines) => jsonLines(cloudEntries(lines, true)),
   'Cloud Logging jsonPayload array, newest first': (lines) =>

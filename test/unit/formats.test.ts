@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { Slab } from '../../src/core/bytes/slab';
 import { isOperatorLog } from '../../src/core/reading/layout';
-import { analyse, bytesOf, type LogInput, recordsOf } from '../support/analyse';
+import { analyse, bytesOf, type LogInput, recordsOf, summaryOf } from '../support/analyse';
 import { klog, times, zap } from '../support/lines';
+import { WRAPPINGS } from '../support/savings';
 
 const T = '2024-03-05T10:15:30';
 const Z = `${T}Z`;
@@ -41,7 +42,7 @@ const CASES: Record<string, Case> = {
   'zap console with braces in the message': [`${Z}\tINFO\tgot {"a": 1} back\t{"n": 1}`, 'zap-console', 'info', Z, 'got {"a": 1} back', 'n=1'],
   'zap console with spaces for tabs': [`${Z}    INFO    widget    sync done    {"n": 1}`, 'zap-console', 'info', Z, 'sync done', 'n=1'],
   'zap console with one space for a tab': [`${Z} INFO ctl.widget sync done {"n": 1}`, 'zap-console', 'info', Z, 'sync done', 'n=1'],
-  'zap console with a stack': [`${Z}\tERROR\tfailed\t{"n": 1}\nexample.com/op/ctl.(*Syncer).Run\n\t/src/sync.go:88\nruntime.goexit\n\t/go/asm.s:1`, 'zap-console', 'error', Z, 'failed', 'n=1'],
+  'zap console with a stack': [`${Z}\tERROR\tfailed\t{"n": 1}\nexample.com/op/ctl.(*Syncer).Run\n\t/src/sync.go:88\nexample.com/op/ctl.(*Pool[...]).Go.(*Group).Start.func3\n\t/src/pool.go:5\nruntime.goexit\n\t/go/asm.s:1`, 'zap-console', 'error', Z, 'failed', 'n=1'],
   'zap console with a message of several lines': [`${Z}\tINFO\tdiffers\nold\nnew\t{"n": 1}`, 'zap-console', 'info', Z, 'differs\nold\nnew', 'n=1'],
   'klog, free-form': [`W${KLOG} text with a=b or "quotes"`, 'klog', 'warning', YEARLESS, 'text with a=b or "quotes"'],
   'klog, starting with a quote': [`F${KLOG} "alpha" is gone`, 'klog', 'fatal', YEARLESS, '"alpha" is gone'],
@@ -86,6 +87,23 @@ describe('formats', () => {
     );
   });
 
+  for (const [name, wrap] of Object.entries(WRAPPINGS)) {
+    it(`reads every format with ${name}`, () => {
+      const cases = Object.values(CASES).filter(([text]) => !text.startsWith('{\n'));
+      const records = recordsOf(analyse(wrap(cases.flatMap(([text]) => text.split('\n')))));
+      if (name.includes('newest first')) records.reverse();
+      assert.deepEqual(
+        records.filter(({ format }) => format !== 'text').map(({ format, level, message }) => [format, level, message]),
+        cases.map(([, format, level, , message]) => [format, level, message]),
+      );
+    });
+  }
+
+  it("takes no level from a sentence after a wrapper's time", () => {
+    const [{ level, time, message }] = recordsOf(analyse([`${Z} Error from server: not found`]));
+    assert.deepEqual([level, time, message], [null, Z, 'Error from server: not found']);
+  });
+
   it('reads every zap time encoding, as JSON and on the console', () => {
     const numbers = [
       '1709633730.123',
@@ -121,6 +139,11 @@ describe('formats', () => {
         assert.deepEqual([word, ...records.map((record) => record.level)], [word, level, level, level]);
       }
     }
+  });
+
+  it('counts the same words in two formats under each', () => {
+    const lines = [zap(0, 'm'), 'I0305 10:00:00.000000       1 ] m', 'level=info msg=m', '2024/03/05 10:15:30 INFO m'];
+    assert.deepEqual(summaryOf(analyse(lines)).formats, { json: 1, klog: 1, logfmt: 1, 'go-log': 1 });
   });
 
   it('leaves prose as text, a line a record', () => {

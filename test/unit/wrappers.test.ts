@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { analyse, type LogInput, recordsOf, summaryOf } from '../support/analyse';
+import { analyse, type LogInput, recordsOf, rowsOf, summaryOf } from '../support/analyse';
 import { iso, klog, zap } from '../support/lines';
 import { describeWithRealLogs, realLines } from '../support/real-logs';
 import { cri, docker, multiLineLog, prefixed, RESAVINGS, WRAPPINGS } from '../support/savings';
@@ -67,6 +67,11 @@ describe('wrapped and saved logs', () => {
     assert.deepEqual(gistOf(mixed).objects, ['Widget demo alpha unknown 4 2', 'Widget demo beta unknown 4 2']);
   });
 
+  it("are seen to be newest first when the collector's clock stands still", () => {
+    const exported = [4, 3, 2, 1].map((n) => `${iso(0)} {pod="op-0"} ${klog(n / 10, `step ${n}`)}`);
+    assert.match(rowsOf(analyse(exported)).join(), /step 1.*step 4/);
+  });
+
   it('read a klog line that Cloud Logging has taken apart', () => {
     const entry = { jsonPayload: { message: '"Slow" n=1', pid: '1' }, severity: 'WARNING', timestamp: iso(0) };
     const [{ level, time, message }] = recordsOf(analyse([JSON.stringify(entry)]));
@@ -90,8 +95,6 @@ describeWithRealLogs('real logs, wrapped and saved', () => {
       let expected: object;
       before(() => (expected = gistOf((lines = realLines(`first/${log}`)))));
       for (const [name, save] of Object.entries({ ...WRAPPINGS, ...RESAVINGS })) {
-        // A payload is a map, so it has lost the first of each repeated key.
-        if (log === 'kueue.log' && name.includes('jsonPayload')) continue;
         it(`reads the same with ${name}`, () => assert.deepEqual(gistOf(save(lines)), expected));
       }
     });

@@ -12,7 +12,7 @@ export const goLog: Format = {
     const { slab, firstEnd: end } = line;
     const { bytes } = slab;
     const date = bytes[line.start + 4] === Byte.Slash ? line.leadingDate() : undefined;
-    if (!date || bytes[date.end] !== Byte.Space) return false;
+    if (!date || date.end === end || bytes[date.end] !== Byte.Space) return false;
     const levelEnd = readDateAndLevel(line);
     // slog writes its level in capitals; "Error syncing" is a message.
     if (levelEnd >= 0 && bytes[levelEnd - 1] < Byte.OpenBracket) {

@@ -60,6 +60,8 @@ function readColumns(line: Line, at: number): number {
 function readBracketed(line: Line, start: number, bracket: number): boolean {
   const { bytes } = line.slab;
   const end = skipBack(bytes, start, bracket, BLANK);
+  // A second date shows that the first was a wrapper's.
+  if (line.level === Rank.None && line.stamp.readDate(bytes, start, end)) return false;
   if (takeLevel(line, start, end)) return true;
   if (find(bytes, start, end, Byte.Slash) < end) line.addImpliedField('object', Role.Verbatim, start, end);
   else if (line.logger.isEmpty && isClassName(bytes, start, end)) line.logger.set(start, end);

@@ -42,8 +42,9 @@ export function readPairs(line: Line, at: number, end: number, looseWords = Loos
       at = slab.findClosingQuote(start + 1, end);
       previous = line.addField(keyStart, keyEnd, start + 1, at, Quoting.Escaped);
       if (at < end) at++;
-    } else if (first === Byte.Less && (start + 1 === end || bytes[start + 1] === Byte.LineFeed)) {
-      previous = line.addField(keyStart, keyEnd, Math.min(start + 2, end), end, Quoting.Block);
+    } else if (first === Byte.Less && endsLine(bytes, start + 1, end)) {
+      const blockStart = Math.min(find(bytes, start, end, Byte.LineFeed) + 1, end);
+      previous = line.addField(keyStart, keyEnd, blockStart, end, Quoting.Block);
       at = closeBlock(line, previous);
     } else {
       const isNested = first === Byte.OpenBrace || first === Byte.OpenBracket;
@@ -51,6 +52,12 @@ export function readPairs(line: Line, at: number, end: number, looseWords = Loos
       previous = line.addField(keyStart, keyEnd, start, at, Quoting.None);
     }
   }
+}
+
+/** A copy from a terminal pads its lines with blanks. */
+function endsLine(bytes: Uint8Array, at: number, end: number): boolean {
+  at = skipWhile(bytes, at, end, BLANK);
+  return at === end || bytes[at] === Byte.LineFeed;
 }
 
 /** Ends a `key=<` block at the line that begins with ` >`, and returns the position after that mark. */

@@ -33,6 +33,7 @@ export const zapConsole: Format = {
     const { bytes } = line.slab;
     const start = skipWhile(bytes, levelEnd, line.firstEnd, BLANK);
     const fieldsStart = readFields(line, levelEnd);
+    if (fieldsStart < 0 && startsSentence(bytes, levelEnd)) return false;
     const end = skipBack(bytes, start, fieldsStart < 0 ? line.firstEnd : fieldsStart, BLANK);
     const hasTabs = bytes[levelEnd] === Byte.Tab;
     const messageStart = hasTabs ? readColumns(line, start, end) : readSpacedColumns(line, start, end);
@@ -44,6 +45,11 @@ export const zapConsole: Format = {
     return true;
   },
 };
+
+/** After a wrapper's time, the first word of "Error from server" is no level. */
+function startsSentence(bytes: Uint8Array, levelEnd: number): boolean {
+  return LOWER_CASE[bytes[levelEnd - 1]] === 1 && bytes[levelEnd] === Byte.Space && BLANK[bytes[levelEnd + 1]] !== 1;
+}
 
 function readTimeAndLevel(line: Line): number {
   const { slab, start, firstEnd, stamp } = line;

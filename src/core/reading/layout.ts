@@ -16,21 +16,39 @@ const NO_KEYS: ProfileKeys = { cycleKeys: [], passKeys: [], volatileKeys: [] };
 const EVERYDAY_FORMATS = ['log4j', 'go-log', 'go-panic'];
 const KUBERNETES_WORDS = /reconcil|k8s|kube|operator|namespace|\bpods?\b|informer|leader/i;
 
+/** Counts how often a series of times steps back and forward. */
+class Steps {
+  earlier = 0;
+  later = 0;
+  #previous = NaN;
+
+  add(time: number): void {
+    if (time < this.#previous) this.earlier++;
+    if (time > this.#previous) this.later++;
+    if (!Number.isNaN(time)) this.#previous = time;
+  }
+
+  runBackwards(leastSteps: number): boolean {
+    return this.earlier > 4 * this.later && this.earlier >= leastSteps;
+  }
+}
+
 interface Survey {
   readonly layout: Layout;
   lines: number;
   records: number;
   everydayRecords: number;
-  earlier: number;
-  later: number;
-  isWrapped: boolean;
+  readonly wrapperTimes: Steps;
+  readonly ownTimes: Steps;
 }
 
 let reader: LineReader | undefined;
 
 export function detectLayout(head: Slab, length: number): Layout {
-  const { layout, earlier, later, isWrapped } = bestSurvey(head, length);
-  return { ...layout, newestFirst: earlier > 4 * later && (earlier >= 3 || isWrapped) };
+  const { layout, wrapperTimes, ownTimes } = bestSurvey(head, length);
+  // A collector's clock is the surer, but logcli's whole seconds stand still over the head of a busy log.
+  const hasMoved = wrapperTimes.earlier + wrapperTimes.later > 0;
+  return { ...layout, newestFirst: hasMoved ? wrapperTimes.runBackwards(1) : ownTimes.runBackwards(3) };
 }
 
 /** Whether the start of a file shows a log in one of our formats. */
@@ -65,19 +83,14 @@ function bestSurvey(head: Slab, length: number): Survey {
 function survey(head: Slab, length: number, layout: Layout): Survey {
   const { line, wrapping } = (reader ??= new LineReader(NO_KEYS));
   wrapping.layout = layout;
-  const found = { layout, lines: 0, records: 0, everydayRecords: 0, earlier: 0, later: 0, isWrapped: false };
-  let previous = NaN;
+  const found = { layout, lines: 0, records: 0, everydayRecords: 0, wrapperTimes: new Steps(), ownTimes: new Steps() };
   const lines = new LineSplitter(head, 0, length, layout.prettyIndent);
   for (; found.lines < HEAD_LINES && lines.step(); found.lines++) {
     reader.read(head, lines.start, lines.end, lines.hasColour);
     const isWrapped = wrapping.stamp.clock !== Clock.None;
-    const { time, clock } = isWrapped ? wrapping.stamp : line.stamp;
-    if (clock === Clock.Exact) {
-      if (time < previous) found.earlier++;
-      if (time > previous) found.later++;
-      previous = time;
-      found.isWrapped ||= isWrapped;
-    }
+    const { clock } = isWrapped ? wrapping.stamp : line.stamp;
+    if (wrapping.stamp.clock === Clock.Exact) found.wrapperTimes.add(wrapping.stamp.time);
+    if (clock === Clock.Exact && line.format) found.ownTimes.add(line.stamp.time);
     // Any JSON with a "message" reads as a record, but that alone does not make a file a log.
     if (!line.format || (line.level < 0 && clock === Clock.None && line.logger.isEmpty)) continue;
     found.records++;

@@ -23,7 +23,8 @@ export enum Shape {
 
 const FRAME = new RegExp(
   [
-    String.raw`(?:created by )?[\w./@%~-]+\.(?:\([^ )]+\)\.)?[\w.[\]*-]*[\w\]](?:\(.*\))?(?: in goroutine \d+)?$`,
+    // An inlined closure names several receivers.
+    String.raw`(?:created by )?\w(?:[\w./@%~[\]*-]|(?<=\.)\([^ ()]+\)\.)*(?=[( ]|$)(?<=\.[\w[\]*-]*[\w\]])(?:\(.*\))?(?: in goroutine \d+)?$`,
     String.raw`\S+\.(?:go|s):\d+(?: \+0x[\da-f]+.*)?$`,
     String.raw`panic\(|goroutine \d+ |\[signal |runtime stack:|exit status \d|\.\.\.\d* ?(?:additional )?frames elided`,
     String.raw`at [\w$./<>]+\(|Caused by: |Suppressed: |\.\.\. \d+ (?:more|common)`,

@@ -13,7 +13,7 @@ export function stripColour(line: Line, wrapping: Wrapping): void {
   const start = target === slab ? line.start : 0;
   let length = start;
   for (let at = line.start; at < end; at++) {
-    if (from[at] !== Byte.Escape || from[at + 1] !== Byte.OpenBracket) to[length++] = from[at];
+    if (from[at] !== Byte.Escape || at + 1 === end || from[at + 1] !== Byte.OpenBracket) to[length++] = from[at];
     else for (at += 2; at < end && from[at] >= Byte.Space && from[at] < FIRST_FINAL_BYTE;) at++;
   }
   line.show(target, start, length, line.firstEnd === end ? length : find(to, start, length, Byte.LineFeed));
