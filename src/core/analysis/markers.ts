@@ -141,6 +141,7 @@ export class Markers {
   /** With no marker at all, the recurring message of an object that follows its pauses stands in for a start. */
   #inferStarts(): void {
     const { used, occurrences, statements } = this.#log;
+    if (this.#objects.list.every(({ id }) => this.shown[id + 1] !== 0)) return;
     const marked = used.filter(
       (number) => this.#objectOf(number) !== NONE && this.shown[this.#objectOf(number) + 1] !== 0,
     );

@@ -54,8 +54,7 @@ export class PairTable {
   }
 
   #grow(): void {
-    // Growing means hashing everything again, so a table that is still small grows in long strides.
-    const pairs = (this.#pairs = grown(this.#pairs, this.#pairs.length * (this.size < 1 << 18 ? 4 : 2)));
+    const pairs = (this.#pairs = grown(this.#pairs));
     this.#slots = new Int32Array(pairs.length);
     for (let pair = 0; pair < this.size; pair++)
       this.#slots[this.#slotOf(pairs[pair * 2], pairs[pair * 2 + 1])] = pair + 1;

@@ -40,7 +40,7 @@ const GENERIC_ROLES: readonly (readonly [RegExp, Role])[] = [
   [/^v$/, Role.Verbosity],
   [/^(?:msg|message|M|@m|@message|Message)$/, Role.Message],
   [/^(?:logger|N|log\.logger|loggerName|logger_name|@module)$/, Role.Logger],
-  [/^(?:caller|C|@caller|file|filename|pos|source)$/, Role.Caller],
+  [/^(?:caller|C|@caller|file|filename|pos|source|logSource)$/, Role.Caller],
   [/^(?:fields|span|mdc|contextMap)$/, Role.Group],
   [/^(?:log|line|textPayload|jsonPayload|MESSAGE|containerName)$/, Role.Envelope],
   [/^(?:reconcil(?:e|er|iation)[-_. ]?(?:id|uid|uuid)|rid|reconciliation)$/i, Role.CycleId],

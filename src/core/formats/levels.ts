@@ -25,7 +25,7 @@ const RANK_BITS = 3;
 const ESCAPED_COLOUR = /\\u001b\[\d+m/g;
 
 /** A rank and a verbosity in one integer; negative for no level. */
-export function levelCode(rank: Rank, verbosity = 0): number {
+function levelCode(rank: Rank, verbosity = 0): number {
   return rank | (Math.min(verbosity, 127) << RANK_BITS);
 }
 

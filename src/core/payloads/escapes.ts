@@ -13,12 +13,16 @@ const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {
 };
 
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|U[\da-fA-F]{8}|x[\da-fA-F]{2}(?:\\x[\da-fA-F]{2}){0,255}|[^])/g;
+/** Bounded, so that the match never needs a deep stack. */
+const JSON_STRING = /^[ !#-[\]-\uffff]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[ !#-[\]-\uffff]*){0,2000}$/;
 const MAX_CODE_POINT = 0x10ffff;
 const utf8 = new TextDecoder();
 
 /** Undoes one level of JSON or Go quoting. An unknown escape stays as written. */
 export function unescape(text: string): string {
-  return text.includes('\\') ? text.replace(ESCAPE, unescapeOne) : text;
+  if (!text.includes('\\')) return text;
+  // The native parser is several times faster, and nearly every string suits it.
+  return JSON_STRING.test(text) ? (JSON.parse(`"${text}"`) as string) : text.replace(ESCAPE, unescapeOne);
 }
 
 function unescapeOne(escape: string): string {

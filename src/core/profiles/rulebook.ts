@@ -3,7 +3,7 @@ import { type Entry, fieldOf } from '../entry';
 import type { ProfileKeys } from '../formats/keys';
 import type { KubeEvent } from '../payloads/event';
 import type { Profile, Rule } from './schema';
-import { COMMON_STATES, type Slots, type State } from './vocabulary';
+import { COMMON_STATES, SLOTS, type Slots, type State } from './vocabulary';
 
 /** A compiled pattern: the named groups of a match, or undefined. */
 export type Matcher = (text: string) => Slots | undefined;
@@ -150,7 +150,7 @@ function matchRule(
 function merged(slots: Slots, more: Slots | undefined): Slots {
   if (!more || more === NO_SLOTS) return slots;
   if (slots === NO_SLOTS) return more;
-  const result = { ...more };
-  for (const key in slots) result[key as keyof Slots] = slots[key as keyof Slots] ?? more[key as keyof Slots];
+  const result: Slots = {};
+  for (const slot of SLOTS) result[slot] = slots[slot] ?? more[slot];
   return result;
 }

@@ -17,7 +17,7 @@ export interface Chunk extends Window {
 
 export function readChunk(source: ByteSource, position: number, slab: Slab, size: number, prettyIndent: number): Chunk {
   const remaining = source.size - position;
-  const length = Math.min(size, remaining);
+  const length = Math.min(size, remaining) | 0;
   source.read(slab.bytes.subarray(0, length), position);
   const canReadMore = length < remaining && size < CHUNK_BYTES;
   let cut = prettyIndent < 0 ? 0 : lastObjectStart(slab, length, prettyIndent);

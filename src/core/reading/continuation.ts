@@ -38,7 +38,9 @@ export function judgeLine(record: RecordSoFar, shape: Shape, indent: number, wai
 }
 
 /** How a record stands after it has taken in a line. */
-export function mannerAfter(manner: Manner, shape: Shape): Manner {
+export function mannerAfter(manner: Manner, shape: Shape, isIndented: boolean): Manner {
+  // What was announced turned out to be indented, so it ends where the indentation does.
+  if (manner === Manner.Invites && isIndented && shape !== Shape.Header) return Manner.Raw;
   if (manner === Manner.Block) return shape === Shape.BlockEnd ? Manner.Sealed : manner;
   return shape === Shape.Fields && manner === Manner.AwaitsFields ? Manner.Sealed : manner;
 }

@@ -213,7 +213,7 @@ export class Joiner {
     open.mustBeReread ||= wasInPiece || open.manner === Manner.Block || shape === Shape.Fields;
     if (!wasInPiece) {
       open.hasOneLine = false;
-      open.manner = mannerAfter(open.manner, shape);
+      open.manner = mannerAfter(open.manner, shape, notes[at + Note.Indent] > open.indent);
       if (shape === Shape.Blank) return;
       open.high = stirHigh(open.high, notes[at + Note.HashHigh]);
       open.low = stirLow(open.low, notes[at + Note.HashLow]);

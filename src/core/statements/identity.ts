@@ -5,8 +5,19 @@ import type { RecordEntry } from '../reading/record-reader';
 import { builtInKind, capitalised } from './kinds';
 import { Firmness } from './statement';
 
-export interface Identity extends Reference {
-  readonly firmness: Firmness;
+/** A class, so that all have one shape: this code runs for every distinct message. */
+export class Identity implements Reference {
+  constructor(
+    readonly namespace: string | undefined,
+    readonly name: string,
+    readonly kind = '',
+    readonly firmness = Firmness.Unknown,
+    readonly uid: string | undefined = undefined,
+  ) {}
+
+  withKind(kind: string, firmness: Firmness): Identity {
+    return new Identity(this.namespace, this.name, kind, firmness, this.uid);
+  }
 }
 
 /** What a record's fields say of its object and controller. */
@@ -44,6 +55,9 @@ interface KeyUse {
   readonly lowerCase: string;
   /** A profile vouches that the key holds a name. */
   readonly isListed: boolean;
+  /** Beside a namespace, a bare word under this key is a name. */
+  readonly isLikely: boolean;
+  readonly ownWord: { readonly inLogger: RegExp; readonly inMessage: RegExp } | undefined;
   /** `widgetNamespace` for `widgetName`. */
   readonly namespaceKey: string;
 }
@@ -116,13 +130,10 @@ export class IdentityReader {
       const [identity, score] = found;
       if (best && best.name !== identity.name) isAlone = false;
       if (score <= bestScore && best?.name === identity.name && !best.kind)
-        best = { ...best, kind: identity.kind, firmness: identity.firmness };
+        best = best.withKind(identity.kind, identity.firmness);
       else if (score > bestScore) {
         // `Widget={…} name=…` is one object, and only the first form tells its kind.
-        best =
-          best?.name === identity.name && !identity.kind
-            ? { ...identity, kind: best.kind, firmness: best.firmness }
-            : identity;
+        best = best?.name === identity.name && !identity.kind ? identity.withKind(best.kind, best.firmness) : identity;
         bestScore = score;
       }
     }
@@ -131,13 +142,14 @@ export class IdentityReader {
     const stated = kindIn(firsts[Use.ControllerKind]) ?? (best.kind && !isAlone ? undefined : kindIn(firsts[Use.Kind]));
     const isStated =
       stated !== undefined && (best.firmness < Firmness.Keyed || bestScore >= Score.Reconciled || isAlone);
-    const identity = {
-      kind: isStated ? stated : best.kind,
-      firmness: isStated ? Firmness.Stated : best.firmness,
-      namespace: best.namespace,
-      name: best.name,
-      uid: best.uid ?? (isAlone ? firsts[Use.Uid] : undefined),
-    };
+    const uid = best.uid ?? (isAlone ? firsts[Use.Uid] : undefined);
+    const identity = new Identity(
+      best.namespace,
+      best.name,
+      isStated ? stated : best.kind,
+      isStated ? Firmness.Stated : best.firmness,
+      uid,
+    );
     return { identity, isAlone, controller };
   }
 
@@ -152,6 +164,8 @@ export class IdentityReader {
       kind,
       lowerCase: stem.toLowerCase(),
       isListed: listed !== undefined,
+      isLikely: (use === Use.NameKey || use === Use.Request || builtInKind(stem) !== undefined) && kind !== 'Node',
+      ownWord: use < Use.KindKey || !/^[a-z]{3,}$/i.test(stem) ? undefined : ownWordPattern(stem),
       namespaceKey: use === Use.NameKey ? `${key}space` : '',
     };
     this.#uses.set(key, keyUse);
@@ -165,15 +179,17 @@ function candidate(key: KeyUse, value: string, firsts: Firsts, entry: RecordEntr
   const namespace = firsts[Use.Namespace];
   switch (key.use) {
     case Use.RequestName:
-      return [plain(firsts[Use.RequestNamespace], value), Score.Requested];
+      return [new Identity(firsts[Use.RequestNamespace], value), Score.Requested];
     case Use.KubeRsReference:
       return readKubeRsReference(value);
     case Use.Name: {
       const isReconciled = entry.idKey === 'reconcileID' || firsts[Use.ControllerKind] !== undefined;
-      if (isReconciled) return [plain(namespace ?? '', value), Score.Reconciled];
+      if (isReconciled) return [new Identity(namespace ?? '', value), Score.Reconciled];
       const reference = readReference(value);
-      if (reference?.namespace) return [plain(reference.namespace, reference.name), Score.Namespaced];
-      return reference && namespace !== undefined ? [plain(namespace, reference.name), Score.Namespaced] : undefined;
+      if (reference?.namespace) return [new Identity(reference.namespace, reference.name), Score.Namespaced];
+      return reference && namespace !== undefined
+        ? [new Identity(namespace, reference.name), Score.Namespaced]
+        : undefined;
     }
     case Use.Request:
     case Use.Holder:
@@ -200,52 +216,45 @@ function keyedCandidate(
 ): [Identity, Score] | undefined {
   // A logger made before its object exists writes an empty namespace and a dot.
   const isDotted = key.lowerCase === 'job' && namespace === undefined && /^[a-z\d-]*\.[^/]+$/.test(value);
+  const isBare = !isDotted && value[0] !== '{' && !value.includes('/');
+  const isVouchedFor = key.isListed || isDotted || isOwnKey(key, entry);
+  // Most fields are turned away here, before any pattern runs.
+  if (isBare && !isVouchedFor && (namespace === undefined || !key.isLikely)) return undefined;
   const reference = readReference(
     isDotted ? value.replace(/^\./, '').replace('.', value[0] === '.' ? '.' : '/') : value,
   );
   if (!reference || /^v\d+(?:(?:alpha|beta)\d+)?$/.test(reference.name)) return undefined;
   const kind = reference.kind ?? key.kind;
   const firmness = reference.kind ? Firmness.Stated : kind ? Firmness.Keyed : Firmness.Unknown;
-  const identity = {
-    kind,
-    firmness,
-    namespace: reference.namespace ?? namespace,
-    name: reference.name,
-    uid: reference.uid,
-  };
+  const identity = new Identity(reference.namespace ?? namespace, reference.name, kind, firmness, reference.uid);
   if (reference.namespace) return [identity, key.use === Use.Request ? Score.Requested : Score.Namespaced];
   if (reference.namespace === '') {
     const hasOtherMembers = !reference.kind && value.includes(',') && !value.includes('amespace"');
-    if (hasOtherMembers || (value[0] === '/' && key.use >= Use.KindKey && !isOwnKey(key, entry))) return undefined;
+    if (hasOtherMembers || (value[0] === '/' && key.use >= Use.KindKey && !isVouchedFor)) return undefined;
     return [identity, key.use === Use.Request ? Score.Requested : Score.ClusterScoped];
   }
   if (!/^[a-z\d][a-z\d.-]*$/.test(reference.name) || /^(?:true|false|null|[\d.]+[a-z]{0,2})$/.test(reference.name))
     return undefined;
-  const isVouchedFor = key.isListed || isDotted || (key.use >= Use.KindKey && isOwnKey(key, entry));
-  if (namespace === undefined)
-    return isVouchedFor ? [identity, entry.idKey ? Score.Namespaced : Score.BareName] : undefined;
-  if (isVouchedFor) return [identity, Score.Namespaced];
-  const isLikely = key.use === Use.NameKey || key.use === Use.Request || builtInKind(key.lowerCase) !== undefined;
-  return isLikely && key.lowerCase !== 'node' ? [identity, Score.NameBesideNamespace] : undefined;
+  if (!isVouchedFor) return [identity, Score.NameBesideNamespace];
+  return [identity, namespace !== undefined || entry.idKey ? Score.Namespaced : Score.BareName];
 }
 
 /** Operators name their logger after their kind, and use the same word as the object's key. */
-function isOwnKey({ lowerCase }: KeyUse, { logger, message }: RecordEntry): boolean {
-  if (lowerCase.length < 3 || !`${logger} ${message.slice(0, 60)}`.toLowerCase().includes(lowerCase)) return false;
-  const words = `${logger} ${/^\W*(?:reconcil|sync)\w* (\w+)/i.exec(message)?.[1] ?? ''}`
-    .toLowerCase()
-    .split(/[^a-z]+/);
-  return words.some((word) => word.replace(/(?:controller|reconciler)$/, '') === lowerCase);
+function ownWordPattern(word: string): KeyUse['ownWord'] {
+  return {
+    inLogger: new RegExp(`(?<![a-z])${word}(?:controller|reconciler)?(?![a-z])`, 'i'),
+    inMessage: new RegExp(`^\\W*(?:reconcil|sync)\\w* ${word}(?![a-z])`, 'i'),
+  };
 }
 
-function plain(namespace: string | undefined, name: string): Identity {
-  return { kind: '', firmness: Firmness.Unknown, namespace, name, uid: undefined };
+function isOwnKey({ ownWord }: KeyUse, { logger, message }: RecordEntry): boolean {
+  return ownWord !== undefined && (ownWord.inLogger.test(logger) || ownWord.inMessage.test(message));
 }
 
 /** `Kind.version.group/name.namespace`: the name comes first. */
 function readKubeRsReference(value: string): [Identity, Score] | undefined {
   const [, kind, name, namespace = ''] = /^(\w+)[\w.-]*\/([\w.-]+?)(?:\.([\w-]+))?$/.exec(value) ?? [];
-  return name ? [{ kind, firmness: Firmness.Stated, namespace, name, uid: undefined }, Score.Requested] : undefined;
+  return name ? [new Identity(namespace, name, kind, Firmness.Stated), Score.Requested] : undefined;
 }
 
 /** The kind in `Widget`, `example.com/v1, Kind=Widget` or `example.com.Widget`. */

@@ -11,7 +11,7 @@ import type { SharedDictionary } from '../reading/log-file';
 import type { RecordEntry, RecordReader } from '../reading/record-reader';
 import { factsOf, phaseOf } from './facts';
 import { familyOf, hashOf, topicOf } from './families';
-import { type Identity, IdentityReader } from './identity';
+import { Identity, IdentityReader } from './identity';
 import { builtInKind } from './kinds';
 import { causeOf, errorOf, problemKindOf, troubleOf } from './problems';
 import { Firmness, Mark, type Problem, type Statement, type Subject } from './statement';
@@ -175,7 +175,7 @@ export class Statements implements SharedDictionary {
     );
   }
 
-  #subjectOf({ kind = '', firmness, namespace, name }: Identity, controller: number): Subject {
+  #subjectOf({ kind, firmness, namespace, name }: Identity, controller: number): Subject {
     const nameId = this.names.add(name);
     const namespaceId = namespace === undefined ? -1 : this.names.add(namespace);
     const place = this.places.add(namespaceId, nameId);
@@ -206,7 +206,7 @@ export class Statements implements SharedDictionary {
 }
 
 function isCount(id: string): boolean {
-  return id.length < 10 && /^\d+$/.test(id);
+  return id.length < 8 && /^\d+$/.test(id);
 }
 
 function stemOf(controller: string): string {
@@ -214,7 +214,16 @@ function stemOf(controller: string): string {
 }
 
 function eventIdentity({ object }: KubeEvent): Identity | undefined {
-  return object && { ...object, firmness: object.kind ? Firmness.Stated : Firmness.Unknown };
+  return (
+    object &&
+    new Identity(
+      object.namespace,
+      object.name,
+      object.kind,
+      object.kind ? Firmness.Stated : Firmness.Unknown,
+      object.uid,
+    )
+  );
 }
 
 /** A profile's word comes first, then the fields, then the message. */
@@ -225,10 +234,15 @@ function identityOf(
   match: Match | undefined,
 ): Identity | undefined {
   const { kind, name, pod } = slots;
-  const stated = kind ? { kind, firmness: Firmness.Stated } : undefined;
   if (name) {
-    const base = fromFields?.name === name ? fromFields : { firmness: Firmness.Unknown };
-    return { ...base, ...stated, namespace: slots.namespace ?? fromFields?.namespace, name };
+    const same = fromFields?.name === name ? fromFields : undefined;
+    return new Identity(
+      slots.namespace ?? fromFields?.namespace,
+      name,
+      kind ?? same?.kind,
+      kind ? Firmness.Stated : same?.firmness,
+      same?.uid,
+    );
   }
   // A record about a pod belongs to the pod's owner, which only the whole log can tell.
   if (pod && (!fromFields || fromFields.name === pod)) return undefined;
@@ -236,11 +250,11 @@ function identityOf(
     fromFields ??
     wording.prefix ??
     (wording.isLibrary || (match && !match.rule.cycle) ? undefined : identityInMessage(wording));
-  if (!identity || (stated && identity.firmness === Firmness.Stated)) return identity;
-  if (stated) return { ...identity, ...stated };
+  if (!identity || (kind && identity.firmness === Firmness.Stated)) return identity;
+  if (kind) return identity.withKind(kind, Firmness.Stated);
   if (identity.kind || !wording.kind) return identity;
   // "Reconciling Service" beside the fields of a Widget is a step of the Widget's cycle.
-  return { ...identity, kind: wording.kind, firmness: builtInKind(wording.kind) ? Firmness.Unknown : Firmness.Worded };
+  return identity.withKind(wording.kind, builtInKind(wording.kind) ? Firmness.Unknown : Firmness.Worded);
 }
 
 function mentionsOf(entry: RecordEntry): string {

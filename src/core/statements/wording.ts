@@ -1,4 +1,4 @@
-import type { Identity } from './identity';
+import { Identity } from './identity';
 import { builtInKind, capitalised } from './kinds';
 import { Firmness, Mark } from './statement';
 
@@ -90,7 +90,7 @@ function prefixIdentity(match: RegExpExecArray, believesBareName: boolean): Iden
   const namespace = match[1] ?? match[4] ?? match[6];
   const name = match[2] ?? match[5] ?? match[7];
   if (!kind && !believesBareName && (!namespace || name.endsWith('.go'))) return undefined;
-  return { kind, firmness: kind ? Firmness.Stated : Firmness.Unknown, namespace, name };
+  return new Identity(namespace, name, kind, kind ? Firmness.Stated : Firmness.Unknown);
 }
 
 const NAMESPACED = new RegExp(`(?:^|([A-Za-z]+)?:?[ =(]["'<[]?)(${NAMESPACE})/(${NAME})(?![\\w/-]|\\.\\w)`, 'g');
@@ -110,13 +110,12 @@ export function identityInMessage({ mark, rest, kind }: Wording): Identity | und
       kind ??
       builtInKind(word) ??
       (/^[A-Z][A-Za-z]*[a-z](?<!ing|ed|[DP]elete|Get|Create|Update)$/.test(word) ? word : undefined);
-    if (named || isBoundary)
-      return { kind: named, firmness: named ? Firmness.Worded : Firmness.Unknown, namespace, name };
+    if (named || isBoundary) return new Identity(namespace, name, named, named ? Firmness.Worded : Firmness.Unknown);
   }
   const match = isBoundary ? BARE_NAME.exec(rest) : undefined;
   const name = match?.[1] ?? match?.[2] ?? match?.[3];
   return name && !NOT_A_KIND.test(name.replace(/.*[\d-].*/, '-'))
-    ? { kind, firmness: kind ? Firmness.Worded : Firmness.Unknown, name }
+    ? new Identity(undefined, name, kind, kind ? Firmness.Worded : Firmness.Unknown)
     : undefined;
 }
 
