@@ -110,7 +110,7 @@ describe('any mix of cycles, loose lines and prose', () => {
             zap(n, 'spun', { gear: `demo/g${name}`, value }),
           ],
           () => [zap(n, `careful ${'xyz'[value]}`, { gear: `demo/g${name}` }, 'warn')],
-          () => [klog(n, `broke ${'xyz'[value]}:`, 'E'), '\tmore', '\tand more'],
+          () => [klog(n, `broke ${'xyz'[value]}`, 'E'), '\tmore', '\tand more'],
           () => [event(n, 'Gear', `g${name}`, 'Warning', 'Worn', `tooth ${'xyz'[value]}`)],
           () => [`Some prose ${n}`],
           () => [''],

@@ -15,18 +15,21 @@ export class Hash {
     this.low = stirLow(this.low, low);
   }
 
+  /** The last word overlaps the one before, since a loop over the odd bytes costs more than reading some twice. */
   setBytes({ view, bytes }: Slab, at: number, end: number): void {
-    let high = 0x2545f491 ^ (end - at);
+    const length = end - at;
+    let high = Math.imul(length, 0x2545f491);
     let low = 0x1b873593;
-    for (; at + 4 <= end; at += 4) {
+    for (; at + 4 < end; at += 4) {
       const word = view.getInt32(at, true);
       high = stirHigh(high, word);
       low = stirLow(low, word);
     }
-    let rest = 0;
-    for (; at < end; at++) rest = (rest << 8) | bytes[at];
-    this.high = stirHigh(high, rest);
-    this.low = stirLow(low, rest);
+    let last = 0;
+    if (length >= 4) last = view.getInt32(end - 4, true);
+    else if (length > 0) last = bytes[at] | (bytes[at + (length >> 1)] << 8) | (bytes[end - 1] << 16);
+    this.high = stirHigh(high, last);
+    this.low = stirLow(low, last);
   }
 
   setText(text: string): void {
@@ -48,5 +51,5 @@ export function stirHigh(hash: number, word: number): number {
 
 export function stirLow(hash: number, word: number): number {
   const product = Math.imul((hash + word) | 0, 0x85ebca6b | 0);
-  return (product << 13) | (product >>> 19);
+  return product ^ (product >>> 13);
 }

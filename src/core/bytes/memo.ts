@@ -6,7 +6,7 @@ const SLOT_SIZE = 4;
 /**
  * Remembers two integers worked out from a piece of text, by the hash of its bytes. A log reuses few
  * keys and values, so rules can be written as patterns over strings yet cost a hash for each use.
- * The size is fixed: a new text takes the slot of an old one.
+ * The size is fixed. Slots go in pairs, so that two common texts cannot keep turning each other out.
  */
 export class Memo {
   /** The hash of the bytes last looked up. */
@@ -19,7 +19,7 @@ export class Memo {
 
   constructor(slotCount: number, compute: (text: string, hash: Hash) => number | Hash) {
     this.#slots = new Int32Array(slotCount * SLOT_SIZE);
-    this.#mask = slotCount - 1;
+    this.#mask = slotCount - 2;
     this.#compute = compute;
   }
 
@@ -27,8 +27,11 @@ export class Memo {
     const { hash } = this;
     hash.setBytes(slab, start, end);
     const slots = this.#slots;
-    const slot = (hash.high & this.#mask) * SLOT_SIZE;
-    if (slots[slot] !== hash.high || slots[slot + 1] !== hash.low) this.#fill(slot, slab.text(start, end));
+    let slot = (hash.high & this.#mask) * SLOT_SIZE;
+    if (slots[slot] !== hash.high || slots[slot + 1] !== hash.low) {
+      if (slots[slot + SLOT_SIZE] === hash.high && slots[slot + SLOT_SIZE + 1] === hash.low) slot += SLOT_SIZE;
+      else this.#fill(slot, slab.text(start, end));
+    }
     this.second = slots[slot + 3];
     return slots[slot + 2];
   }
@@ -36,6 +39,7 @@ export class Memo {
   #fill(slot: number, text: string): void {
     const slots = this.#slots;
     const result = this.#compute(text, this.hash);
+    for (let at = slot; at < slot + SLOT_SIZE; at++) slots[at + SLOT_SIZE] = slots[at];
     slots[slot] = this.hash.high;
     slots[slot + 1] = this.hash.low;
     slots[slot + 2] = typeof result === 'number' ? result : result.high;

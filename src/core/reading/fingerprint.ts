@@ -33,7 +33,7 @@ export class Fingerprint {
   /** The milliseconds that the record says something took, when that is a second or more. */
   elapsed = 0;
   readonly #part = new Hash();
-  readonly #masked = new Memo(1 << 15, (text, raw) => {
+  readonly #masked = new Memo(1 << 14, (text, raw) => {
     // A mask outside Latin-1 would make V8 copy the text into two bytes a character.
     const masked = maskVolatile(text, '\0');
     if (masked === text) return raw;
