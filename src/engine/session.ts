@@ -8,7 +8,7 @@ import { Indexer } from './indexer';
 import type { Input } from './inputs/input';
 
 /** First results come after this many bytes, then each time that several times as many are read. */
-const FIRST_PREVIEW_BYTES = 2 << 20;
+const FIRST_PREVIEW_BYTES = 1 << 20;
 const PREVIEW_GROWTH = 10;
 
 export interface SessionOptions {

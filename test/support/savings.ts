@@ -10,7 +10,7 @@ const stamp = (n: number) => `${iso(Math.floor(n / 1000)).slice(0, -1)}.${String
 const each = (write: (line: string, n: number) => string) => (lines: Lines) => lines.map(write);
 const reversed = <T>(items: readonly T[]) => [...items].reverse();
 
-export const timestamps = each((line, n) => `${stamp(n)} ${line}`);
+const timestamps = each((line, n) => `${stamp(n)} ${line}`);
 export const prefixed = (pod: string) => each((line) => `[pod/${pod}/manager] ${line}`);
 
 /** Splits by bytes, as containerd does, even inside a character. */

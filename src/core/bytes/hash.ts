@@ -19,7 +19,7 @@ export class Hash {
   setBytes({ view, bytes }: Slab, at: number, end: number): void {
     const length = end - at;
     let high = Math.imul(length, 0x2545f491);
-    let low = 0x1b873593;
+    let low = Math.imul(length + 1, 0x1b873593);
     for (; at + 4 < end; at += 4) {
       const word = view.getInt32(at, true);
       high = stirHigh(high, word);
