@@ -19,6 +19,7 @@ export function registerSummaries(logs: Logs): vscode.Disposable {
   });
   const receding = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
   const drawn = new WeakMap<vscode.TextEditor, string>();
+  const pinned = new WeakMap<vscode.TextEditor, string | undefined>();
 
   async function draw(editor: vscode.TextEditor): Promise<void> {
     const { document, visibleRanges: ranges } = editor;
@@ -29,9 +30,8 @@ export function registerSummaries(logs: Logs): vscode.Disposable {
       log?.isCollapsed && ranges.length > 0
         ? ([ranges[0].start.line, ranges[ranges.length - 1].end.line] as const)
         : undefined;
-    const summaries = log?.status
-      ? await log.ask('summaries', log.options.zone, folded, around, ranges[0]?.start.line ?? 0)
-      : [];
+    const top = ranges[0]?.start.line ?? 0;
+    const summaries = log?.status ? await log.ask('summaries', log.options.zone, folded, around, top) : [];
     const shown = summaries.filter(({ line }) => line < document.lineCount);
     const key = JSON.stringify([document.version, shown]);
     if (key === drawn.get(editor) || (shown.length === 0 && !drawn.has(editor))) return;
@@ -41,6 +41,10 @@ export function registerSummaries(logs: Logs): vscode.Disposable {
       receding,
       shown.map(({ line }) => document.lineAt(line).range),
     );
+    // A collapsed log has its summaries ready above the screen.
+    const above = around ? undefined : shown.find(({ line }) => line < top)?.text;
+    if (above && above !== pinned.get(editor)) redrawStickyScroll(editor);
+    pinned.set(editor, above);
   }
 
   const drawAll = coalesced(() => Promise.all(vscode.window.visibleTextEditors.map(draw)));
@@ -54,6 +58,14 @@ export function registerSummaries(logs: Logs): vscode.Disposable {
       ({ textEditor }) => textEditor.document.languageId === LOG_LANGUAGE && void drawAll(),
     ),
   );
+}
+
+/** Sticky scroll does not redraw a pinned line for a new decoration, but does when the style of line numbers changes. */
+function redrawStickyScroll({ options }: vscode.TextEditor): void {
+  const { On, Relative } = vscode.TextEditorLineNumbersStyle;
+  const { lineNumbers } = options;
+  options.lineNumbers = lineNumbers === On ? Relative : On;
+  options.lineNumbers = lineNumbers;
 }
 
 function decorationOf({ line, text, tone }: LineSummary): vscode.DecorationOptions {

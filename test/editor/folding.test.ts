@@ -56,11 +56,17 @@ describe('Collapse reconcile loops', () => {
 
   it('names the cycle in sticky scroll', async () => {
     await openLog(text(times(4, (n) => reconcile(n, 'alpha', ...times(60, (step) => `step ${step}`)))));
-    await vscode.commands.executeCommand('revealLine', { lineNumber: 90, at: 'top' });
     const spans = (await editorPage()).locator(
       '.editor-group-container.active .sticky-line-content span[class*="ced-"]',
     );
-    await eventually(async () => assert.match((await summariesIn(spans)).join(), /alpha +cycle 2 of 4/), 5000);
+    for (const [lineNumber, cycle] of [
+      [90, /alpha +cycle 2 of 4/],
+      [150, /cycle 3 of 4/],
+      [210, /cycle 4 of 4/],
+    ] as const) {
+      await vscode.commands.executeCommand('revealLine', { lineNumber, at: 'top' });
+      await eventually(async () => assert.match((await summariesIn(spans)).join(), cycle));
+    }
   });
 
   it('collapses what is appended', async () => {

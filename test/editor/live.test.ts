@@ -42,17 +42,17 @@ describe('following a file', () => {
   });
 
   it('keeps to the end until the reader scrolls away', async () => {
-    const more = (from: number) => text(times(60, (n) => steady((from + n) * 30, 1, from + n)));
+    const more = (from: number) => text(times(30, (n) => steady((from + n) * 30, 1, from + n)));
     const uri = writeFile('live.log', more(0));
     await run('follow', uri);
-    appendFileSync(uri.fsPath, more(60));
-    await eventually(() => isOnScreen('ready 118→119') && !isOnScreen('ready=119 controller'));
+    appendFileSync(uri.fsPath, more(30));
+    await eventually(() => isOnScreen('ready 58→59') && !isOnScreen('ready=59 controller'));
     await vscode.commands.executeCommand('revealLine', { lineNumber: 0, at: 'top' });
-    await eventually(() => isOnScreen('120 cycles'));
-    appendFileSync(uri.fsPath, more(120));
-    await viewShows(/180 cycles/);
+    await eventually(() => isOnScreen('60 cycles'));
+    appendFileSync(uri.fsPath, more(60));
+    await viewShows(/90 cycles/);
     await run('openCondensed');
-    await eventually(() => isOnScreen('180 cycles'));
+    await eventually(() => isOnScreen('90 cycles'));
   });
 
   it('ends as the finished log does, written in pieces and rotated midway', async () => {
