@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { returnToLeftEdge } from './left-edge';
 
 /** If the editor has not asked for a document's folds by now, it never will: folding is off there. */
 const PATIENCE = 4000;
@@ -33,6 +34,7 @@ export class FoldControl implements vscode.FoldingRangeProvider, vscode.Disposab
     // The command takes no document, and without `levels` a second call would fold the parents.
     if (lines.length > 0 && vscode.window.activeTextEditor === editor) {
       await vscode.commands.executeCommand('editor.fold', { levels: 1, direction: 'down', selectionLines: lines });
+      returnToLeftEdge();
     }
     return true;
   }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { shortened } from '../core/text/units';
 import type { LineSummary } from '../core/views/annotations';
 import { LOG_LANGUAGE } from './addresses';
+import { returnToLeftEdge } from './left-edge';
 import type { Logs } from './logs';
 import { coalesced } from './messages';
 
@@ -54,6 +55,7 @@ export function registerSummaries(logs: Logs): vscode.Disposable {
     logs.onDidChange(({ event }) => event !== 'progress' && void drawAll()),
     vscode.window.onDidChangeVisibleTextEditors(drawAll),
     vscode.workspace.onDidOpenTextDocument(drawAll),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => drawn.has(textEditor) && returnToLeftEdge()),
     vscode.window.onDidChangeTextEditorVisibleRanges(
       ({ textEditor }) => textEditor.document.languageId === LOG_LANGUAGE && void drawAll(),
     ),

@@ -54,6 +54,20 @@ describe('Collapse reconcile loops', () => {
     await (await editorPage()).locator('.monaco-breadcrumbs', { hasText: 'alpha, cycle 3 of 20' }).waitFor();
   });
 
+  it('keeps the start of a long summary in sight', async () => {
+    await openLog(
+      text(times(4, (n) => reconcile(n, 'alpha', `looking ${'far '.repeat(40)}`, `and ${'wide '.repeat(40)}`))),
+    );
+    const lines = (await editorPage()).locator('.editor-group-container.active .lines-content');
+    const scrolledBy = async () => -parseInt(await lines.evaluate((element) => element.style.left));
+    await run('collapse');
+    await eventually(async () => (await drawnSummaries()).length > 0);
+    await vscode.commands.executeCommand('cursorEnd');
+    await eventually(async () => (await scrolledBy()) > 0);
+    await vscode.commands.executeCommand('cursorTop');
+    await eventually(async () => (await scrolledBy()) === 0);
+  });
+
   it('names the cycle in sticky scroll', async () => {
     await openLog(text(times(4, (n) => reconcile(n, 'alpha', ...times(60, (step) => `step ${step}`)))));
     const spans = (await editorPage()).locator(

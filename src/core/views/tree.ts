@@ -276,7 +276,7 @@ function describeSeverities(groups: readonly FindingGroup[]): string {
   const count = (severity: string): number => groups.filter(([worst]) => worst.severity === severity).length;
   const [errors, warnings, infos] = [count('error'), count('warning'), count('info')];
   return [
-    errors > 0 && counted(errors, 'error line'),
+    errors > 0 && counted(errors, 'error'),
     warnings > 0 && counted(warnings, 'warning'),
     infos > 0 && `${infos} info`,
   ]
