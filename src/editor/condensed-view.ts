@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { CondensedLine } from '../core/views/condensed';
-import { MAX_LENGTH_UPDATED_IN_PLACE } from '../core/views/condensed-page';
 import { condensedUri, VIEW_LANGUAGE } from './addresses';
 import { FoldControl } from './fold-control';
 import type { Logs } from './logs';
@@ -113,10 +112,8 @@ export class CondensedView implements vscode.Disposable {
       (editor.visibleRanges.at(-1)?.end.line ?? 0) >= lastRow;
     const { selection, visibleRanges } = editor;
     const rendering = await this.#documents.update(editor.document.uri, isAtEnd ? Infinity : before.page);
-    const isReplaced =
-      rendering.text !== before.text &&
-      Math.max(rendering.text.length, before.text.length) > MAX_LENGTH_UPDATED_IN_PLACE;
-    if (isReplaced || rendering.page !== before.page) state.folded = new Set();
+    const { wasReplaced } = rendering;
+    if (wasReplaced || rendering.page !== before.page) state.folded = new Set();
     const lineNow = (line: number): number =>
       Math.max(
         rendering.lines.findIndex(
@@ -124,17 +121,17 @@ export class CondensedView implements vscode.Disposable {
         ),
         0,
       );
-    if (isReplaced) moveTo(editor, lineNow(selection.active.line));
+    if (wasReplaced) moveTo(editor, lineNow(selection.active.line));
 
     const newRows = await this.#foldNewRows(log, state, editor, rendering);
     // Folding scrolls to the cursor, so the reader's place has to be put back.
-    if (isAtEnd && (newRows || rendering.lines.length !== before.lines.length)) {
+    if (isAtEnd && (newRows || wasReplaced || rendering.lines.length !== before.lines.length)) {
       const end = Math.max(
         rendering.lines.findLastIndex(({ role }) => role === 'row'),
         0,
       );
       editor.revealRange(new vscode.Range(end, 0, end, 0));
-    } else if ((newRows || isReplaced) && visibleRanges.length > 0) {
+    } else if ((newRows || wasReplaced) && visibleRanges.length > 0) {
       await this.#scrollTo(editor, lineNow(visibleRanges[0].start.line));
     }
   }

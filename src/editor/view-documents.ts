@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { CondensedLine } from '../core/views/condensed';
+import { canUpdateInPlace, MAX_LENGTH_UPDATED_IN_PLACE } from '../core/views/page-change';
 import { reasonOf } from '../engine/reason';
 import { condensedUri, openDocument, VIEW_LANGUAGE, VIEW_SCHEME, type ViewAddress, viewAddressOf } from './addresses';
 import type { Logs } from './logs';
@@ -47,22 +48,19 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
     return (this.renderingOf(uri) ?? (await this.#render(uri, 0))).text;
   }
 
-  /** Brings a document up to date, and resolves when the editor has the new text. */
-  async update(uri: vscode.Uri, wanted: WantedPage = 0): Promise<Rendering> {
+  /** Brings a document up to date, and resolves when the editor has the new text. Replacing it loses folds and selection. */
+  async update(uri: vscode.Uri, wanted: WantedPage = 0): Promise<Rendering & { readonly wasReplaced: boolean }> {
+    const before = this.renderingOf(uri);
     const rendering = await this.#render(uri, wanted);
     const document = openDocument(uri);
-    if (!document || document.getText() === rendering.text) return rendering;
-    await new Promise<void>((resolve) => {
-      const finish = (): void => {
-        listener.dispose();
-        clearTimeout(timer);
-        resolve();
-      };
-      const listener = vscode.workspace.onDidChangeTextDocument((event) => event.document === document && finish());
-      const timer = setTimeout(finish, PATIENCE);
-      this.#changed.fire(uri);
-    });
-    return rendering;
+    const text = document?.getText();
+    if (!document || text === rendering.text) return { ...rendering, wasReplaced: false };
+    const wasReplaced = !before || !canUpdateInPlace(before.lines, rendering.lines);
+    // Passing through a text that is too long to compare spares the editor the comparison.
+    if (wasReplaced && Math.max(text!.length, rendering.text.length) <= MAX_LENGTH_UPDATED_IN_PLACE)
+      await this.#send(document, { ...rendering, text: rendering.text.padEnd(MAX_LENGTH_UPDATED_IN_PLACE + 1) });
+    await this.#send(document, rendering);
+    return { ...rendering, wasReplaced };
   }
 
   /** The record at a line of a log or of one of its views. */
@@ -83,6 +81,20 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
 
   dispose(): void {
     this.#subscriptions.dispose();
+  }
+
+  #send(document: vscode.TextDocument, rendering: Rendering): Promise<void> {
+    this.#renderings.set(document.uri.toString(), rendering);
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        listener.dispose();
+        clearTimeout(timer);
+        resolve();
+      };
+      const listener = vscode.workspace.onDidChangeTextDocument((event) => event.document === document && finish());
+      const timer = setTimeout(finish, PATIENCE);
+      this.#changed.fire(document.uri);
+    });
   }
 
   async #render(uri: vscode.Uri, wanted: WantedPage): Promise<Rendering> {

@@ -3,8 +3,7 @@ import { counted } from '../text/units';
 import type { CondensedLine, CondensedRows } from './condensed';
 import type { View } from './view';
 
-/** VS Code updates a virtual document in place, keeping folds and selection, only up to 100,000 characters. */
-export const MAX_LENGTH_UPDATED_IN_PLACE = 100_000;
+/** Well within what the editor updates in place. */
 const LIVE_LENGTH = 50_000;
 
 /** One page of the condensed view as a document. For a live log, the oldest rows give up their examples to keep it small. */
