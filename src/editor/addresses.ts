@@ -46,6 +46,7 @@ export function viewAddressOf(uri: vscode.Uri): ViewAddress | undefined {
 
 export function uriOfTab(tab: vscode.Tab | undefined): vscode.Uri | undefined {
   const { input } = tab ?? {};
+  if (input instanceof vscode.TabInputTextDiff) return input.modified;
   return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
 }
 

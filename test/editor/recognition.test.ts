@@ -39,6 +39,12 @@ describe('recognition', () => {
     await eventually(async () => assert.match(await statusText(), /2 cycles in 1 run/));
   });
 
+  it('takes the right side of a comparison for the log in front', async () => {
+    await openLog(log);
+    await run('vscode.diff', writeFile('old.log', log), writeFile('new.log', text(steady(0, 7, 1))));
+    await eventually(async () => assert.match(await statusText(), /7 cycles/));
+  });
+
   it('leaves other files alone', async () => {
     const access = '10.0.0.1 - - [05/Mar/2024:10:15:30 +0000] "GET / HTTP/1.1" 200 512 "-" "curl"\n'.repeat(9);
     const chat = '{"message":"hello"}\n'.repeat(9);

@@ -48,6 +48,7 @@ describe('the known facts of real logs', () => {
       [],
     );
     const tree = childrenAt(new Tree(views.whole(), new Catalogue(views.analysis, views.overview.findings)).root(), []);
+    assert.equal(tree[0].description, '5 warnings, 1 info');
     assert.match(tree[1].description, /^only Chief and PS still running/);
   });
 
