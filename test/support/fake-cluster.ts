@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -92,7 +93,8 @@ export class FakeCluster {
 
   async stop(): Promise<void> {
     await this.goOffline();
-    rmSync(this.#home, { recursive: true, force: true });
+    // A kubectl that was just told to end may still be writing its cache.
+    await rm(this.#home, { recursive: true, force: true, maxRetries: 10 });
   }
 
   #serve({ method, url: path }: IncomingMessage, response: ServerResponse): void {
