@@ -62,8 +62,10 @@ describe('Collapse reconcile loops', () => {
     const scrolledBy = async () => -parseInt(await lines.evaluate((element) => element.style.left));
     await run('collapse');
     await eventually(async () => (await drawnSummaries()).length > 0);
-    await vscode.commands.executeCommand('cursorEnd');
-    await eventually(async () => (await scrolledBy()) > 0);
+    await eventually(async () => {
+      await vscode.commands.executeCommand('cursorEnd');
+      return (await scrolledBy()) > 0;
+    });
     await vscode.commands.executeCommand('cursorTop');
     await eventually(async () => (await scrolledBy()) === 0);
   });
