@@ -33,7 +33,7 @@ const bundles = [
 ];
 
 async function profilesSchema() {
-  const entryPoints = ['src/core/profiles/schema.ts'];
+  const entryPoints = ['src/core/meaning/profiles/schema.ts'];
   const { outputFiles } = await build({ ...forNode, entryPoints, format: 'esm', sourcemap: false });
   const code = Buffer.from(outputFiles[0].contents).toString('base64');
   const { profilesJsonSchema } = await import(`data:text/javascript;base64,${code}`);

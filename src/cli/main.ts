@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { version } from '../../package.json';
 import { Refusal } from '../core/limits';
-import type { LogViews } from '../core/views/log-views';
-import { News } from '../core/views/news';
-import type { View } from '../core/views/view';
+import type { LogViews } from '../core/present/log-views';
+import { LiveUpdates } from '../core/present/live-updates';
+import type { View } from '../core/present/view';
 import { openPaths } from '../engine/inputs/paths';
 import { StreamInput } from '../engine/inputs/stream-input';
 import { reasonOf } from '../engine/reason';
@@ -44,10 +44,10 @@ async function main(options: Options): Promise<void> {
   progress.end();
   if (!isLive || wasOver) return print(outputOf(views, await viewOf(views), options));
 
-  const news = new News();
+  const updates = new LiveUpdates();
   for (let changed = true; ;) {
     const start = Date.now();
-    if (changed || wasOver) await print(news.since(await viewOf(views), wasOver).map(painted));
+    if (changed || wasOver) await print(updates.since(await viewOf(views), wasOver).map(painted));
     if (wasOver) return print(['\n', ...(await viewOf(views)).heading().slice(0, -1).map(painted)]);
     await setTimeout(Math.max(POLL_INTERVAL, Date.now() - start));
     wasOver = isOver();

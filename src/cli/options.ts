@@ -1,8 +1,8 @@
 import { parseArgs } from 'node:util';
 import { Refusal } from '../core/limits';
-import { type Zone, ZONES } from '../core/text/times';
-import type { Detail } from '../core/views/condensed';
-import type { Condition } from '../core/views/filter';
+import { type Zone, ZONES } from '../core/present/words/times';
+import type { Detail } from '../core/present/condensed';
+import type { Condition } from '../core/query/filter';
 
 export const HELP = `Usage: loopfold [OPTION]... FILE...
 

@@ -1,7 +1,7 @@
-import { CondensedRows } from '../core/views/condensed';
-import { recordsJson, summaryJson } from '../core/views/json';
-import type { LogViews } from '../core/views/log-views';
-import type { View } from '../core/views/view';
+import { CondensedRows } from '../core/present/condensed';
+import { recordsJson, summaryJson } from '../core/present/json';
+import type { LogViews } from '../core/present/log-views';
+import type { View } from '../core/present/view';
 import type { Options } from './options';
 import { painted } from './terminal';
 
@@ -37,7 +37,7 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       break;
     default: {
       yield* view.heading().map(painted);
-      const rows = new CondensedRows(view.digest, options.detail);
+      const rows = new CondensedRows(view.shownRows, options.detail);
       for (let page = 0; page < rows.pageCount; page++) {
         for (const line of rows.page(page, options.hiddenFields))
           yield painted(line.role === 'more' ? { ...line, text: line.text.replace(/:.*/, '') } : line);

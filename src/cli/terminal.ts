@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createColors } from 'picocolors';
-import type { CondensedLine } from '../core/views/condensed';
+import type { CondensedLine } from '../core/present/condensed';
 
 const BATCH_LENGTH = 1 << 16;
 const PROGRESS_DELAY = 300;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CondensedLine } from '../core/views/condensed';
+import type { CondensedLine } from '../core/present/condensed';
 import { condensedUri, VIEW_LANGUAGE } from './addresses';
 import { FoldControl } from './fold-control';
 import type { Logs } from './logs';

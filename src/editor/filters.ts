@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { LEVELS } from '../core/entry';
-import { ZONES } from '../core/text/times';
-import { type Condition, describeCondition } from '../core/views/filter';
+import { LEVELS } from '../core/syntax/entry';
+import { ZONES } from '../core/present/words/times';
+import { type Condition, describeCondition } from '../core/query/filter';
 import type { CondensedView } from './condensed-view';
 import type { ExplorerNode } from './job-explorer';
 import { command, hint, inert } from './messages';

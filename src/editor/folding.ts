@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Folds } from '../core/views/folds';
-import { counted } from '../core/text/units';
+import type { Folds } from '../core/present/folds';
+import { counted } from '../core/present/words/units';
 import { LOG_LANGUAGE, viewAddressOf } from './addresses';
 import { FoldControl } from './fold-control';
 import type { Logs } from './logs';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { TreeIcon, TreeItem } from '../core/views/tree-node';
+import type { TreeIcon, TreeItem } from '../core/present/tree-node';
 import type { Logs } from './logs';
 import { inert, quietly } from './messages';
 import type { OpenLog } from './open-log';

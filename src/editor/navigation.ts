@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { StepTarget } from '../core/views/navigation';
+import type { StepTarget } from '../core/present/navigation';
 import { type CondensedView, moveTo } from './condensed-view';
 import { command, hint } from './messages';
 import type { Places } from './places';

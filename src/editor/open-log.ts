@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Detail } from '../core/views/condensed';
-import type { Condition } from '../core/views/filter';
+import type { Detail } from '../core/present/condensed';
+import type { Condition } from '../core/query/filter';
 import type { LogStatus } from '../engine/protocol';
 import type { ViewOptions } from '../engine/queries';
 import { LogClosed, WorkerClient } from '../engine/worker-client';

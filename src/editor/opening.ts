@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { counted } from '../core/text/units';
+import { counted } from '../core/present/words/units';
 import { type Address, addressOf, LOG_LANGUAGE, uriOfTab } from './addresses';
 import type { CondensedView } from './condensed-view';
 import { command } from './messages';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { Slab } from '../core/bytes/slab';
-import { HEAD_BYTES, HEAD_LINES, isOperatorLog } from '../core/reading/layout';
+import { HEAD_BYTES, HEAD_LINES, isOperatorLog } from '../core/index/layout';
 import { LOG_LANGUAGE, VIEW_SCHEME } from './addresses';
 import { command } from './messages';
 import { setting } from './settings';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { counted } from '../core/text/units';
+import { counted } from '../core/present/words/units';
 import type { ExplorerNode } from './job-explorer';
 import type { Logs } from './logs';
 import { command, hint } from './messages';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Zone } from '../core/text/times';
+import type { Zone } from '../core/present/words/times';
 
 interface Settings {
   readonly detectLogs: boolean;

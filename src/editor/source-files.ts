@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { findSourceLocations } from '../core/payloads/source-links';
+import { findSourceLocations } from '../core/syntax/payloads/source-links';
 import { LOG_LANGUAGE, VIEW_LANGUAGE } from './addresses';
 
 const MAX_CANDIDATES = 200;

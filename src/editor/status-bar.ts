@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { counted, formatCount } from '../core/text/units';
-import { describeCycles } from '../core/views/overview';
+import { counted, formatCount } from '../core/present/words/units';
+import { describeCycles } from '../core/present/totals';
 import type { LogStatus } from '../engine/protocol';
 import type { Logs } from './logs';
 import { command, inert } from './messages';

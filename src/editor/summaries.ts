@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { shortened } from '../core/text/units';
-import type { LineSummary } from '../core/views/annotations';
+import { shortened } from '../core/present/words/units';
+import type { LineSummary } from '../core/present/annotations';
 import { LOG_LANGUAGE } from './addresses';
 import { returnToLeftEdge } from './left-edge';
 import type { Logs } from './logs';

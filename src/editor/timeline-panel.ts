@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { Condition } from '../core/views/filter';
+import type { Condition } from '../core/query/filter';
 import { reasonOf } from '../engine/reason';
 import type { HostMessage, PageMessage } from '../timeline/messages';
 import type { CondensedView } from './condensed-view';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { CondensedLine } from '../core/views/condensed';
-import { canUpdateInPlace, MAX_LENGTH_UPDATED_IN_PLACE } from '../core/views/page-change';
+import type { CondensedLine } from '../core/present/condensed';
+import { canUpdateInPlace, MAX_LENGTH_UPDATED_IN_PLACE } from '../core/present/page-change';
 import { reasonOf } from '../engine/reason';
 import { condensedUri, openDocument, VIEW_LANGUAGE, VIEW_SCHEME, type ViewAddress, viewAddressOf } from './addresses';
 import type { Logs } from './logs';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CondensedLine } from '../core/views/condensed';
+import type { CondensedLine } from '../core/present/condensed';
 import { rawLinesUri, VIEW_LANGUAGE, viewAddressOf } from './addresses';
 import type { CondensedView } from './condensed-view';
 import { command } from './messages';

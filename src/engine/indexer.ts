@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Slab } from '../core/bytes/slab';
-import type { ProfileKeys } from '../core/formats/keys';
-import { type Chunk, CHUNK_BYTES } from '../core/reading/chunks';
-import type { LogFile } from '../core/reading/log-file';
-import { type ScannedLines, Scanner } from '../core/reading/scanner';
+import type { ProfileKeys } from '../core/syntax/formats/keys';
+import { type Chunk, CHUNK_BYTES } from '../core/index/chunks';
+import type { LogFile } from '../core/index/log-file';
+import { type ScannedLines, Scanner } from '../core/index/scanner';
 import { CHUNKS_A_HELPER, ScanPool } from './scan-pool';
 
 /** Below this, starting a thread takes longer than it saves. */

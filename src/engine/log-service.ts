@@ -2,8 +2,8 @@ import { open } from 'node:fs/promises';
 import { PassThrough } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../core/limits';
-import type { Rulebook } from '../core/profiles/rulebook';
-import type { FilterTools, LogViews } from '../core/views/log-views';
+import type { Rulebook } from '../core/meaning/profiles/rulebook';
+import type { FilterTools, LogViews } from '../core/present/log-views';
 import { EditorText } from './inputs/editor-text';
 import { FileChanged } from './inputs/file-source';
 import type { Input } from './inputs/input';
@@ -131,7 +131,7 @@ export class LogService implements WorkerFunctions {
   }
 
   #publish(views: LogViews, isComplete: boolean): void {
-    const { totals } = views.overview;
+    const { totals } = views.summary;
     const { inputs } = this.#session!;
     if (isComplete) {
       this.#isLive ||= !this.#text && totals.lines > this.#lineCount;

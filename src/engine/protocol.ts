@@ -1,4 +1,4 @@
-import type { Totals } from '../core/views/overview';
+import type { Totals } from '../core/present/totals';
 import type { Queries } from './queries';
 
 export interface WorkerSetup {

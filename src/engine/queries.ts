@@ -1,24 +1,24 @@
 import { NONE } from '../core/analysis/kube-object';
 import { describeFinding } from '../core/findings';
 import { firstOf, type Severity } from '../core/findings/finding';
-import { oneLine, printable } from '../core/payloads/printable';
-import type { Zone } from '../core/text/times';
-import { Annotations, type LineSummary, type OutlineEntry } from '../core/views/annotations';
-import { Catalogue } from '../core/views/catalogue';
-import { type CondensedLine, CondensedRows, type Detail } from '../core/views/condensed';
-import { condensedPage } from '../core/views/condensed-page';
-import type { Condition } from '../core/views/filter';
-import { FoldPlan, type Folds } from '../core/views/folds';
-import { decodedDocument, hoverMarkdown } from '../core/views/hover';
-import type { FilterTools, LogViews } from '../core/views/log-views';
-import { escapeMarkdown } from '../core/views/markdown';
-import { compareWithPrevious, type Comparison, step, type StepTarget } from '../core/views/navigation';
-import { rawWindow, windowOf } from '../core/views/raw-lines';
-import { Timeline } from '../core/views/timeline';
-import type { TimelineData, TimelineQuery, TimeRange } from '../core/views/timeline-data';
-import { filterValue, Tree } from '../core/views/tree';
-import { childrenAt, type TreeItem } from '../core/views/tree-node';
-import type { View } from '../core/views/view';
+import { oneLine, printable } from '../core/syntax/payloads/printable';
+import type { Zone } from '../core/present/words/times';
+import { Annotations, type LineSummary, type OutlineEntry } from '../core/present/annotations';
+import { ObjectIndex } from '../core/present/object-index';
+import { type CondensedLine, CondensedRows, type Detail } from '../core/present/condensed';
+import { condensedPage } from '../core/present/condensed-page';
+import type { Condition } from '../core/query/filter';
+import { FoldPlan, type Folds } from '../core/present/folds';
+import { decodedDocument, hoverMarkdown } from '../core/present/hover';
+import type { FilterTools, LogViews } from '../core/present/log-views';
+import { escapeMarkdown } from '../core/present/markdown';
+import { compareWithPrevious, type Comparison, step, type StepTarget } from '../core/present/navigation';
+import { rawWindow, windowOf } from '../core/present/raw-lines';
+import { Timeline } from '../core/present/timeline';
+import type { TimelineData, TimelineQuery, TimeRange } from '../core/present/timeline-data';
+import { filterValue, Tree } from '../core/present/tree';
+import { childrenAt, type TreeItem } from '../core/present/tree-node';
+import type { View } from '../core/present/view';
 import type { Input } from './inputs/input';
 
 export interface ViewOptions {
@@ -70,9 +70,9 @@ export class Queries {
   readonly #tools: () => FilterTools;
   #filtered:
     { readonly key: string; readonly view: Promise<View>; rows?: { detail: Detail; rows: CondensedRows } } | undefined;
-  readonly #catalogue = once(() => new Catalogue(this.#views.analysis, this.#views.overview.findings));
+  readonly #objectIndex = once(() => new ObjectIndex(this.#views.analysis, this.#views.summary.findings));
   readonly #plan = once(() => new FoldPlan(this.#views.analysis));
-  readonly #timeline = once(() => new Timeline(this.#views.whole().narrator, this.#catalogue()));
+  readonly #timeline = once(() => new Timeline(this.#views.whole().describer, this.#objectIndex()));
 
   /** `tools` is called for each new filter, and may cancel the one before. */
   constructor(views: LogViews, inputs: readonly Input[], tools: () => FilterTools) {
@@ -112,8 +112,8 @@ export class Queries {
   /** The record at a line of the first file, or -1. */
   recordAt(line: number): number {
     const { log } = this.#views.analysis;
-    const slot = log.files[0].table.slotAtLine(line);
-    return slot < 0 || slot >= log.count ? NONE : log.recordAt(0, slot);
+    const segment = log.files[0].table.segmentAtLine(line);
+    return segment < 0 || segment >= log.count ? NONE : log.recordAt(0, segment);
   }
 
   locate(record: number): Location {
@@ -157,11 +157,11 @@ export class Queries {
   }
 
   tree(zone: Zone, path: readonly string[]): TreeItem[] {
-    return childrenAt(new Tree(this.#views.whole(zone), this.#catalogue()).root(), path);
+    return childrenAt(new Tree(this.#views.whole(zone), this.#objectIndex()).root(), path);
   }
 
   problems(zone: Zone): Problem[] {
-    const { narrator, findings } = this.#views.whole(zone);
+    const { describer, findings } = this.#views.whole(zone);
     // Every cause gets its place before any gets a second.
     const chosen = [...findings.map(([worst]) => worst), ...findings.flatMap((group) => group.slice(1, 10))].slice(
       0,
@@ -171,7 +171,7 @@ export class Queries {
       location: this.locate(firstOf(finding)),
       severity: finding.severity,
       kind: finding.kind,
-      message: describeFinding(narrator, finding),
+      message: describeFinding(describer, finding),
     }));
   }
 
@@ -187,7 +187,7 @@ export class Queries {
     const rows =
       cache?.rows?.detail === options.detail && cache.key === keyOf(options)
         ? cache.rows.rows
-        : new CondensedRows(view.digest, options.detail, isLive);
+        : new CondensedRows(view.shownRows, options.detail, isLive);
     if (cache?.key === keyOf(options)) cache.rows = { detail: options.detail, rows };
     const page = typeof wanted === 'number' ? Math.min(wanted, rows.pageCount - 1) : rows.pageOf(wanted.record);
     const lines = condensedPage(view, rows, page, options.hiddenFields, isLive);
@@ -206,7 +206,7 @@ export class Queries {
   async step(options: ViewOptions, from: number, target: StepTarget, direction: 1 | -1): Promise<number | undefined> {
     return step(
       options.conditions.length > 0 ? await this.#view(options) : this.#views.whole(options.zone),
-      this.#catalogue(),
+      this.#objectIndex(),
       from,
       target,
       direction,
@@ -214,7 +214,7 @@ export class Queries {
   }
 
   compare(zone: Zone, record: number): Comparison | string {
-    return compareWithPrevious(this.#views.whole(zone).narrator, record);
+    return compareWithPrevious(this.#views.whole(zone).describer, record);
   }
 
   timeline(query: TimelineQuery): TimelineData {
@@ -223,7 +223,7 @@ export class Queries {
 
   /** The conditions for a range that was brushed on the timeline. */
   rangeFilter(zone: Zone, { from, to }: TimeRange): Condition[] {
-    const { times } = this.#views.whole(zone).narrator;
+    const { times } = this.#views.whole(zone).describer;
     return [
       { type: 'since', value: times.write(from) },
       { type: 'until', value: times.write(to) },
@@ -246,13 +246,13 @@ export class Queries {
             .flatMap((number) => log.entry(log.firstRecord[number]).fields.map(({ key }) => key)),
         ),
       ].sort();
-    return [...new Set([...this.#catalogue().jobs.slice(0, MAX_CHOICES), ...objects.list.slice(0, MAX_CHOICES)])]
+    return [...new Set([...this.#objectIndex().jobs.slice(0, MAX_CHOICES), ...objects.list.slice(0, MAX_CHOICES)])]
       .slice(0, MAX_CHOICES)
       .map(filterValue);
   }
 
   #annotations(zone: Zone): Annotations {
-    return new Annotations(this.#views.whole(zone).digest, this.#catalogue());
+    return new Annotations(this.#views.whole(zone).shownRows, this.#objectIndex());
   }
 
   #view(options: ViewOptions): Promise<View> {

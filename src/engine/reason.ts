@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { oneLine } from '../core/payloads/printable';
+import { oneLine } from '../core/syntax/payloads/printable';
 
 /** Why something could not be done, in one line for the user. */
 export function reasonOf(error: unknown): string {

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { Refusal } from '../core/limits';
-import { BUILT_IN_PROFILES } from '../core/profiles';
-import { type Matcher, Rulebook } from '../core/profiles/rulebook';
+import { BUILT_IN_PROFILES } from '../core/meaning/profiles';
+import { type Matcher, Rulebook } from '../core/meaning/profiles/rulebook';
 import type * as UserPatterns from './user-patterns';
 
 function userPatterns(): typeof UserPatterns {

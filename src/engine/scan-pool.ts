@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { ProfileKeys } from '../core/formats/keys';
-import type { Chunk } from '../core/reading/chunks';
-import type { ScannedLines } from '../core/reading/scanner';
-import type { Layout } from '../core/wrappers/wrapping';
+import type { ProfileKeys } from '../core/syntax/formats/keys';
+import type { Chunk } from '../core/index/chunks';
+import type { ScannedLines } from '../core/index/scanner';
+import type { Layout } from '../core/syntax/wrappers/wrapping';
 import type { ScanRequest } from './scan-worker';
 
 /** Enough that a helper never waits while the coordinator is busy with a chunk of its own. */

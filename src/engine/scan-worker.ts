@@ -1,8 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Slab } from '../core/bytes/slab';
-import type { ProfileKeys } from '../core/formats/keys';
-import { Scanner } from '../core/reading/scanner';
-import type { Layout } from '../core/wrappers/wrapping';
+import type { ProfileKeys } from '../core/syntax/formats/keys';
+import { Scanner } from '../core/index/scanner';
+import type { Layout } from '../core/syntax/wrappers/wrapping';
 
 export interface ScanRequest {
   readonly buffer: SharedArrayBuffer;

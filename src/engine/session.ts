@@ -1,9 +1,9 @@
 import { Log } from '../core/analysis/log';
 import { MAX_LOG_BYTES, refuseOver } from '../core/limits';
-import type { Rulebook } from '../core/profiles/rulebook';
-import { LogFile } from '../core/reading/log-file';
-import { Statements } from '../core/statements/statements';
-import { LogViews } from '../core/views/log-views';
+import type { Rulebook } from '../core/meaning/profiles/rulebook';
+import { LogFile } from '../core/index/log-file';
+import { Statements } from '../core/meaning/statements';
+import { LogViews } from '../core/present/log-views';
 import { Indexer } from './indexer';
 import type { Input } from './inputs/input';
 

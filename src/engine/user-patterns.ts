@@ -1,2 +1,2 @@
 /** A bundle of its own: zod and RE2 take longer to load than a small log takes to read. */
-export { loadUserProfiles, safeMatcher } from '../core/profiles/user-profiles';
+export { loadUserProfiles, safeMatcher } from '../core/meaning/profiles/user-profiles';

@@ -1,4 +1,4 @@
-import type { TimeRange, TimelineData, TimelineQuery } from '../core/views/timeline-data';
+import type { TimeRange, TimelineData, TimelineQuery } from '../core/present/timeline-data';
 import type { HostMessage, PageMessage } from './messages';
 
 /** What outlives the page, which the editor throws away while it is hidden. */

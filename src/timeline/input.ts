@@ -1,4 +1,4 @@
-import type { TimeRange } from '../core/views/timeline-data';
+import type { TimeRange } from '../core/present/timeline-data';
 import type { Timeline } from './timeline';
 
 /** A shorter drag is a click. */
@@ -44,7 +44,7 @@ export function listenToKeys(timeline: Timeline): void {
 }
 
 export function listenToPointer(timeline: Timeline): void {
-  const { chart, overview, plotArea } = timeline.page;
+  const { chart, summary, plotArea } = timeline.page;
   const timeAt = ({ clientX }: MouseEvent): number =>
     timeline.scale.time(clientX - plotArea.getBoundingClientRect().left);
   let press: { readonly event: PointerEvent; readonly time: number; isDrag: boolean } | undefined;
@@ -77,7 +77,7 @@ export function listenToPointer(timeline: Timeline): void {
       const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PIXELS;
       if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
         timeline.pan(((event.deltaX || event.deltaY) * unit) / timeline.scale.width);
-      } else if (event.ctrlKey || event.metaKey || overview.contains(event.target as Node)) {
+      } else if (event.ctrlKey || event.metaKey || summary.contains(event.target as Node)) {
         timeline.zoom(2 ** ((event.deltaY * unit) / WHEEL_PIXELS_PER_DOUBLING), timeAt(event));
       } else {
         timeline.scrollBy(event.deltaY * unit);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { TimelineData } from '../core/views/timeline-data';
+import type { TimelineData } from '../core/present/timeline-data';
 import { MAX_LANES_PER_QUERY, MAX_SLICES } from './limits';
 
 const timeRange = z.object({ from: z.number(), to: z.number() }).refine(({ from, to }) => from <= to);

@@ -20,7 +20,7 @@ export class Page {
   readonly rangeLabel = html('span', { class: 'range-label' });
   readonly filterLabel = html('span', { class: 'filter-label', role: 'status' });
   readonly notice = html('p', { class: 'notice', role: 'alert' });
-  readonly overview = html('div', { class: 'overview' });
+  readonly summary = html('div', { class: 'summary' });
   readonly lanes = html('div', { class: 'lanes' });
   readonly spacer = html('div', { class: 'spacer' }, this.lanes);
   readonly scroller = html('div', { class: 'scroller', tabindex: -1 }, this.spacer);
@@ -30,7 +30,7 @@ export class Page {
   readonly chart = html(
     'div',
     { class: 'chart', tabindex: 0, role: 'application', 'aria-label': 'Timeline', 'aria-describedby': 'hint' },
-    this.overview,
+    this.summary,
     this.scroller,
     this.plotArea,
   );

@@ -1,4 +1,4 @@
-import type { TimelineBar, TimelineData, TimelineLane, TimelineMark } from '../core/views/timeline-data';
+import type { TimelineBar, TimelineData, TimelineLane, TimelineMark } from '../core/present/timeline-data';
 import { html, svg } from './dom';
 import { type TimeScale, formatRange, formatTime } from './time-scale';
 

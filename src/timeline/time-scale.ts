@@ -1,4 +1,4 @@
-import type { TimeRange } from '../core/views/timeline-data';
+import type { TimeRange } from '../core/present/timeline-data';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;

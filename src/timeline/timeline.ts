@@ -1,4 +1,4 @@
-import type { TimeRange, TimelineData, TimelineQuery } from '../core/views/timeline-data';
+import type { TimeRange, TimelineData, TimelineQuery } from '../core/present/timeline-data';
 import { html } from './dom';
 import { Host, type ViewState } from './host';
 import { MAX_LANES_PER_QUERY, MAX_SLICES } from './limits';
@@ -59,7 +59,7 @@ export class Timeline {
     const histogram = drawHistogram(data, scale);
     const lanes = data.lanes.map((lane) => drawLane(lane, scale));
     this.#rows = new Map(lanes.map((row, index) => [data.firstLane + index, row])).set(HISTOGRAM_LANE, histogram);
-    page.overview.replaceChildren(histogram.element, drawAxis(data, scale));
+    page.summary.replaceChildren(histogram.element, drawAxis(data, scale));
     page.lanes.replaceChildren(...lanes.map(({ element }) => element));
     if (data.totalLanes === 0) page.lanes.append(html('p', { class: 'empty' }, NO_OBJECTS));
     const overflow = Math.min(this.#lastFirstLane * LANE_HEIGHT, MAX_SCROLL_HEIGHT);

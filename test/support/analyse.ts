@@ -1,17 +1,17 @@
 import { Log } from '../../src/core/analysis/log';
 import { Slab } from '../../src/core/bytes/slab';
-import type { Level } from '../../src/core/entry';
-import { BUILT_IN_PROFILES } from '../../src/core/profiles';
-import { Rulebook } from '../../src/core/profiles/rulebook';
-import { CHUNK_BYTES } from '../../src/core/reading/chunks';
-import { LogFile } from '../../src/core/reading/log-file';
-import { MemorySource } from '../../src/core/reading/memory-source';
-import { Scanner } from '../../src/core/reading/scanner';
-import { Statements } from '../../src/core/statements/statements';
-import { CondensedRows } from '../../src/core/views/condensed';
-import { recordsJson, summaryJson } from '../../src/core/views/json';
-import { LogViews } from '../../src/core/views/log-views';
-import type { View } from '../../src/core/views/view';
+import type { Level } from '../../src/core/syntax/entry';
+import { BUILT_IN_PROFILES } from '../../src/core/meaning/profiles';
+import { Rulebook } from '../../src/core/meaning/profiles/rulebook';
+import { CHUNK_BYTES } from '../../src/core/index/chunks';
+import { LogFile } from '../../src/core/index/log-file';
+import { MemorySource } from '../../src/core/index/memory-source';
+import { Scanner } from '../../src/core/index/scanner';
+import { Statements } from '../../src/core/meaning/statements';
+import { CondensedRows } from '../../src/core/present/condensed';
+import { recordsJson, summaryJson } from '../../src/core/present/json';
+import { LogViews } from '../../src/core/present/log-views';
+import type { View } from '../../src/core/present/view';
 
 /** An array is a log's lines. */
 export type LogInput = string | Uint8Array | readonly string[];
@@ -131,6 +131,6 @@ export function summaryOf(views: LogViews | View): SummaryJson {
 
 /** The text of the condensed rows, without the header and the findings. */
 export function rowsOf(views: LogViews | View): string[] {
-  const rows = new CondensedRows(viewOf(views).digest, 'rows');
+  const rows = new CondensedRows(viewOf(views).shownRows, 'rows');
   return Array.from({ length: rows.pageCount }, (_, page) => rows.page(page, []).map(({ text }) => text)).flat();
 }

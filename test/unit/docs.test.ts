@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { contributes } from '../../package.json';
 import { HELP } from '../../src/cli/options';
-import { FORMATS } from '../../src/core/formats';
-import { BUILT_IN_PROFILES } from '../../src/core/profiles';
-import { profilesSetting } from '../../src/core/profiles/schema';
-import { loadUserProfiles } from '../../src/core/profiles/user-profiles';
+import { FORMATS } from '../../src/core/syntax/formats';
+import { BUILT_IN_PROFILES } from '../../src/core/meaning/profiles';
+import { profilesSetting } from '../../src/core/meaning/profiles/schema';
+import { loadUserProfiles } from '../../src/core/meaning/profiles/user-profiles';
 
 const root = join(__dirname, '..', '..');
 const read = (path: string) => readFileSync(join(root, path), 'utf8');

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Slab } from '../../src/core/bytes/slab';
-import { isOperatorLog } from '../../src/core/reading/layout';
+import { isOperatorLog } from '../../src/core/index/layout';
 import { analyse, bytesOf, type LogInput, recordsOf, summaryOf } from '../support/analyse';
 import { klog, times, zap } from '../support/lines';
 import { WRAPPINGS } from '../support/savings';

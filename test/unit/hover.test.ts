@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
-import type { Entry } from '../../src/core/entry';
-import { printable } from '../../src/core/payloads/printable';
-import { maskSecrets } from '../../src/core/payloads/secrets';
-import { findSourceLocations } from '../../src/core/payloads/source-links';
-import { decodedDocument, hoverMarkdown } from '../../src/core/views/hover';
+import type { Entry } from '../../src/core/syntax/entry';
+import { printable } from '../../src/core/syntax/payloads/printable';
+import { maskSecrets } from '../../src/core/redact/secrets';
+import { findSourceLocations } from '../../src/core/syntax/payloads/source-links';
+import { decodedDocument, hoverMarkdown } from '../../src/core/present/hover';
 import { hostileText } from './hostile-text';
 
 type Pairs = [string, string][];

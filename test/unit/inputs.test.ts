@@ -3,7 +3,7 @@ import { appendFileSync, copyFileSync, renameSync, rmSync, symlinkSync, truncate
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import type { LogViews } from '../../src/core/views/log-views';
+import type { LogViews } from '../../src/core/present/log-views';
 import type { Input } from '../../src/engine/inputs/input';
 import { type Following, openPaths } from '../../src/engine/inputs/paths';
 import { StreamInput } from '../../src/engine/inputs/stream-input';

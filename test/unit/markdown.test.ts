@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
-import { oneLine, printable } from '../../src/core/payloads/printable';
-import { codeBlock, escapeMarkdown } from '../../src/core/views/markdown';
+import { oneLine, printable } from '../../src/core/syntax/payloads/printable';
+import { codeBlock, escapeMarkdown } from '../../src/core/present/markdown';
 import { hostileText } from './hostile-text';
 
 const markdown = new MarkdownIt({ html: true });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { canUpdateInPlace } from '../../src/core/views/page-change';
+import { canUpdateInPlace } from '../../src/core/present/page-change';
 import { times } from '../support/lines';
 
 const rows = (from: number, count: number, text = 'x'.repeat(100)) =>

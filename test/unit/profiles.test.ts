@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { BUILT_IN_PROFILES } from '../../src/core/profiles';
-import { Rulebook } from '../../src/core/profiles/rulebook';
-import { profileSchema } from '../../src/core/profiles/schema';
-import { loadUserProfiles, unmatchedSample } from '../../src/core/profiles/user-profiles';
+import { BUILT_IN_PROFILES } from '../../src/core/meaning/profiles';
+import { Rulebook } from '../../src/core/meaning/profiles/rulebook';
+import { profileSchema } from '../../src/core/meaning/profiles/schema';
+import { loadUserProfiles, unmatchedSample } from '../../src/core/meaning/profiles/user-profiles';
 import { analyse, summaryOf } from '../support/analyse';
 import { event, klog, uuid, zap } from '../support/lines';
 

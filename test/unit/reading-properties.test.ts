@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import type { LogViews } from '../../src/core/views/log-views';
+import type { LogViews } from '../../src/core/present/log-views';
 import { analyse, bytesOf, recordsOf, rowsOf, summaryOf } from '../support/analyse';
 import { iso, klog, steady, zap } from '../support/lines';
 import { multiLineLog, RESAVINGS, WRAPPINGS } from '../support/savings';
@@ -64,11 +64,11 @@ function assertNothingIsLost(log: string): void {
 
   const [file] = views.analysis.log.files;
   let next = 0;
-  for (let slot = 0; slot < file.table.count; slot++) {
-    const [first, last] = [file.table.line[slot], file.endLine(slot)];
+  for (let segment = 0; segment < file.table.count; segment++) {
+    const [first, last] = [file.table.line[segment], file.endLine(segment)];
     assert.equal(first, next);
-    assert.equal(file.rawText(slot), bytes(lines.slice(first, last + 1).join('')).toString());
-    const [from, to] = views.analysis.log.linesOf(views.analysis.log.recordAt(0, slot));
+    assert.equal(file.rawText(segment), bytes(lines.slice(first, last + 1).join('')).toString());
+    const [from, to] = views.analysis.log.linesOf(views.analysis.log.recordAt(0, segment));
     assert.ok(from <= first && first <= last && last <= to);
     next = last + 1;
   }

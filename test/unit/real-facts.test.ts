@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Catalogue } from '../../src/core/views/catalogue';
-import { Tree } from '../../src/core/views/tree';
-import { childrenAt } from '../../src/core/views/tree-node';
+import { ObjectIndex } from '../../src/core/present/object-index';
+import { Tree } from '../../src/core/present/tree';
+import { childrenAt } from '../../src/core/present/tree-node';
 import { analyse, recordsOf, rowsOf, summaryOf } from '../support/analyse';
 
 const logs = join(__dirname, '..', '..', '..', 'shared', 'logs');
@@ -47,7 +47,10 @@ describe('the known facts of real logs', () => {
       findings.filter(({ kind, severity }) => kind === 'hot-loop' || severity === 'error'),
       [],
     );
-    const tree = childrenAt(new Tree(views.whole(), new Catalogue(views.analysis, views.overview.findings)).root(), []);
+    const tree = childrenAt(
+      new Tree(views.whole(), new ObjectIndex(views.analysis, views.summary.findings)).root(),
+      [],
+    );
     assert.equal(tree[0].description, '5 warnings, 1 info');
     assert.match(tree[1].description, /^only Chief and PS still running/);
   });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { FoldPlan } from '../../src/core/views/folds';
+import { FoldPlan } from '../../src/core/present/folds';
 import { analyse, rowsOf, summaryOf } from '../support/analyse';
 import { event, failure, klog, reconcile, steady, times, uuid, zap } from '../support/lines';
 
@@ -126,10 +126,10 @@ describe('any mix of cycles, loose lines and prose', () => {
   it('has rows whose counts add up', () =>
     check((lines) => {
       const views = analyse(lines);
-      const { digest } = views.whole();
-      const { records, blanks } = views.overview.totals;
+      const { shownRows } = views.whole();
+      const { records, blanks } = views.summary.totals;
       assert.equal(
-        digest.rows.reduce((sum, row) => sum + digest.records[row], 0),
+        shownRows.rows.reduce((sum, row) => sum + shownRows.records[row], 0),
         records - blanks,
       );
     }));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { isSecretKey, maskSecrets } from '../../src/core/payloads/secrets';
+import { isSecretKey, maskSecrets } from '../../src/core/redact/secrets';
 
 const S = 'Zq7' + 'xW9vLk2';
 const LONG = S.repeat(4);

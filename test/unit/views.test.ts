@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { safeMatcher } from '../../src/core/profiles/user-profiles';
-import { Catalogue } from '../../src/core/views/catalogue';
-import { CondensedRows } from '../../src/core/views/condensed';
-import type { Condition } from '../../src/core/views/filter';
-import { Timeline } from '../../src/core/views/timeline';
-import { listOf, childrenAt } from '../../src/core/views/tree-node';
+import { safeMatcher } from '../../src/core/meaning/profiles/user-profiles';
+import { ObjectIndex } from '../../src/core/present/object-index';
+import { CondensedRows } from '../../src/core/present/condensed';
+import type { Condition } from '../../src/core/query/filter';
+import { Timeline } from '../../src/core/present/timeline';
+import { listOf, childrenAt } from '../../src/core/present/tree-node';
 import { analyse, rowsOf } from '../support/analyse';
 import { event, failure, klog, reconcile, steady, times, zap } from '../support/lines';
 
@@ -62,7 +62,10 @@ describe('filters', () => {
 
 describe('the condensed view', () => {
   it('reaches every record exactly once when it lists them all, over several pages', () => {
-    const rows = new CondensedRows(analyse([...steady(0, 1200, 1), ...steady(0, 3, 1, 'beta')]).whole().digest, 'all');
+    const rows = new CondensedRows(
+      analyse([...steady(0, 1200, 1), ...steady(0, 3, 1, 'beta')]).whole().shownRows,
+      'all',
+    );
     const records = times(rows.pageCount, (page) => rows.page(page, [])).filter(({ role }) => role === 'record');
     assert.deepEqual([rows.pageCount, records.map(({ record }) => record)], [2, times(3609, (n) => n)]);
   });
@@ -109,7 +112,7 @@ describe('a report', () => {
 describe('the timeline', () => {
   it('counts every record once, and sends no more ticks than slices', () => {
     const views = analyse([...steady(0, 500, 1), ...reconcile(15_000, 'alpha', failure('no'))]);
-    const timeline = new Timeline(views.whole().narrator, new Catalogue(views.analysis, views.overview.findings));
+    const timeline = new Timeline(views.whole().describer, new ObjectIndex(views.analysis, views.summary.findings));
     const { histogram, lanes } = timeline.answer({ slices: 40, firstLane: 0, laneCount: 5 });
     const total = (key: 'other' | 'error') => histogram.reduce((sum, slice) => sum + slice[key], 0);
     assert.deepEqual(

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import type { TimelineQuery } from '../../../src/core/views/timeline-data';
+import type { TimelineQuery } from '../../../src/core/present/timeline-data';
 import { WorkerClient } from '../../../src/engine/worker-client';
 import { plan, time } from './measure';
 

@@ -1,5 +1,5 @@
-import { Rank } from '../formats/levels';
-import { PIECE } from '../reading/record-table';
+import { Rank } from '../syntax/formats/levels';
+import { PIECE } from '../index/record-table';
 import { CycleFlag, type CycleTable } from './cycle-table';
 import { CycleFinder } from './cycles';
 import { type KubeObject, NONE } from './kube-object';
@@ -7,7 +7,7 @@ import type { Log } from './log';
 import { Objects } from './objects';
 import { Rows } from './rows';
 import { Runs } from './runs';
-import { Stories } from './stories';
+import { StateChanges } from './state-changes';
 
 /**
  * Everything that is known of a log. It is made from the index's integers alone, with the whole log in view,
@@ -18,7 +18,7 @@ export class Analysis {
   readonly cycles: CycleTable;
   readonly restarts: readonly number[];
   readonly runs: Runs;
-  readonly stories: Stories;
+  readonly states: StateChanges;
   readonly rows: Rows;
   /** The records that have a problem, in order. */
   readonly troubled: number[] = [];
@@ -27,7 +27,7 @@ export class Analysis {
     this.objects = new Objects(log);
     ({ cycles: this.cycles, restarts: this.restarts } = new CycleFinder(log, this.objects));
     this.runs = new Runs(log, this.objects, this.cycles);
-    this.stories = new Stories(log, this.objects);
+    this.states = new StateChanges(log, this.objects);
     this.rows = new Rows(this);
     this.#findTroubled();
   }

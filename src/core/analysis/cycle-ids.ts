@@ -1,6 +1,6 @@
 import { ensure } from '../bytes/tables';
-import { Role } from '../formats/keys';
-import { PIECE } from '../reading/record-table';
+import { Role } from '../syntax/formats/keys';
+import { PIECE } from '../index/record-table';
 import { NONE } from './kube-object';
 import type { Log } from './log';
 import type { Objects } from './objects';

@@ -1,12 +1,12 @@
 import { PairTable } from '../bytes/tables';
-import { Role } from '../formats/keys';
-import { PIECE } from '../reading/record-table';
-import { Mark, type Statement } from '../statements/statement';
+import { Role } from '../syntax/formats/keys';
+import { PIECE } from '../index/record-table';
+import { Mark, type Statement } from '../meaning/statement';
 import { CycleFlag, CycleTable } from './cycle-table';
 import { NONE } from './kube-object';
-import { Lanes, Process } from './lanes';
+import { OpenCycles, Process } from './open-cycles';
 import type { Log } from './log';
-import { Markers, Shown } from './markers';
+import { CycleBoundaries, Shown } from './cycle-boundaries';
 import type { Objects } from './objects';
 
 /** The several start-up lines of one start come within this time. */
@@ -21,11 +21,11 @@ interface StartUp {
 /** Puts each record in its cycle: by id where there is one, else by start and end messages. */
 export class CycleFinder {
   readonly cycles: CycleTable;
-  readonly markers: Markers;
+  readonly boundaries: CycleBoundaries;
   /** The records at which a process started again. */
   readonly restarts: number[] = [];
   readonly #log: Log;
-  readonly #lanes: Lanes;
+  readonly #openCycles: OpenCycles;
   readonly #processes = new Map<number, Process>();
   readonly #startUps = new Map<number, StartUp>();
   readonly #cycleCounts = new Map<number, number>();
@@ -41,9 +41,9 @@ export class CycleFinder {
 
   constructor(log: Log, objects: Objects) {
     this.#log = log;
-    this.markers = new Markers(log, objects);
+    this.boundaries = new CycleBoundaries(log, objects);
     this.cycles = new CycleTable(log.count);
-    this.#lanes = new Lanes(log, this.markers, this.cycles);
+    this.#openCycles = new OpenCycles(log, this.boundaries, this.cycles);
     this.#cycleOfToken = new Int32Array(log.statements.tokens.size);
     this.#scopeOfToken = new Int32Array(log.statements.tokens.size);
     this.#placeRecords(objects);
@@ -53,7 +53,7 @@ export class CycleFinder {
   #placeRecords(objects: Objects): void {
     const log = this.#log;
     const { list } = log.statements;
-    const { marks, namesCycle } = this.markers;
+    const { marks, namesCycle } = this.boundaries;
     let process: Process | undefined;
     for (let record = 0; record < log.count; record++) {
       const number = log.statement[record];
@@ -75,12 +75,12 @@ export class CycleFinder {
     if (mark === Mark.PassStart || (mark === Mark.PassEnd && process.pass === NONE)) {
       process.pass = cycles.add(NONE, statement.controller, process.number, CycleFlag.Pass | flagOf(mark));
     }
-    if (mark === Mark.Start) this.#lanes.start(record, statement, object, process, CycleFlag.Started);
+    if (mark === Mark.Start) this.#openCycles.start(record, statement, object, process, CycleFlag.Started);
     else if (mark === Mark.InferredStart)
-      this.#lanes.start(record, statement, object, process, CycleFlag.Started | CycleFlag.Inferred);
-    else if (mark === Mark.End) this.#lanes.end(record, statement, object, process, false);
+      this.#openCycles.start(record, statement, object, process, CycleFlag.Started | CycleFlag.Inferred);
+    else if (mark === Mark.End) this.#openCycles.end(record, statement, object, process, false);
     else if (process.pass === NONE || statement.format === 'text')
-      this.#lanes.place(record, statement, mark, object, process);
+      this.#openCycles.place(record, statement, mark, object, process);
     else {
       cycles.ofRecord[record] = process.pass;
       cycles.flags[process.pass] |= flagOf(mark);
@@ -107,8 +107,8 @@ export class CycleFinder {
 
     if (cycle === NONE) {
       const isPass = idRole === Role.PassId;
-      if (mark === Mark.End && !(this.markers.shown[object + 1] & Shown.Ids)) {
-        this.#lanes.end(record, statement, object, process, true);
+      if (mark === Mark.End && !(this.boundaries.shown[object + 1] & Shown.Ids)) {
+        this.#openCycles.end(record, statement, object, process, true);
         cycle = cycles.ofRecord[record];
       } else cycle = cycles.add(NONE, controller, process.number, CycleFlag.HasId | (isPass ? CycleFlag.Pass : 0));
       if (isFirstScope) {

@@ -1,5 +1,5 @@
-import type { State } from '../profiles/vocabulary';
-import type { Facts } from '../statements/statement';
+import type { State } from '../meaning/profiles/vocabulary';
+import type { Facts } from '../meaning/statement';
 
 export const NONE = -1;
 
@@ -63,7 +63,7 @@ export interface Life {
 }
 
 /** What only some objects have, kept apart so that a million plain ones stay small. */
-export class Story {
+export class Lifecycle {
   state: State = 'unknown';
   status = '';
   reason = '';
@@ -93,7 +93,7 @@ export class KubeObject {
   errors = 0;
   owner: KubeObject | undefined = undefined;
   replicaType: string | undefined = undefined;
-  story: Story | undefined = undefined;
+  lifecycle: Lifecycle | undefined = undefined;
   /** The next object with this namespace and name, and the next with this name in any namespace. */
   twin: KubeObject | undefined = undefined;
   namesake: KubeObject | undefined = undefined;
@@ -112,6 +112,6 @@ export class KubeObject {
   }
 
   get state(): State {
-    return this.story?.state ?? 'unknown';
+    return this.lifecycle?.state ?? 'unknown';
   }
 }

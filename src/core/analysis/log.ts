@@ -1,8 +1,8 @@
-import type { LogFile } from '../reading/log-file';
-import type { RecordEntry } from '../reading/record-reader';
-import { PIECE } from '../reading/record-table';
-import type { Statement } from '../statements/statement';
-import type { Statements } from '../statements/statements';
+import type { LogFile } from '../index/log-file';
+import type { RecordEntry } from '../index/record-reader';
+import { PIECE } from '../index/record-table';
+import type { Statement } from '../meaning/statement';
+import type { Statements } from '../meaning/statements';
 import { type Merged, mergeByTime } from './merge';
 
 /**
@@ -67,14 +67,14 @@ export class Log {
     return this.files[this.fileNumberOf(record)];
   }
 
-  slotOf(record: number): number {
-    return this.#merged ? this.#merged.slot[record] : record;
+  segmentOf(record: number): number {
+    return this.#merged ? this.#merged.segment[record] : record;
   }
 
-  /** The record that a slot of a file is, or is a piece of. */
-  recordAt(fileNumber: number, slot: number): number {
+  /** The record that a segment of a file is, or is a piece of. */
+  recordAt(fileNumber: number, segment: number): number {
     const { statement, token } = this.files[fileNumber].table;
-    const head = statement[slot] === PIECE ? token[slot] : slot;
+    const head = statement[segment] === PIECE ? token[segment] : segment;
     return this.#merged ? this.#merged.records[fileNumber][head] : head;
   }
 
@@ -85,23 +85,23 @@ export class Log {
 
   /** From 0. */
   lineOf(record: number): number {
-    return this.fileOf(record).table.line[this.slotOf(record)];
+    return this.fileOf(record).table.line[this.segmentOf(record)];
   }
 
   /** The first and last line of a record with all its pieces, from 0. */
   linesOf(record: number): [first: number, last: number] {
     const file = this.fileOf(record);
-    const slot = this.slotOf(record);
-    const lastPiece = file.table.pieces.get(slot)?.at(-1) ?? slot;
-    return [file.table.line[Math.min(slot, lastPiece)], file.endLine(Math.max(slot, lastPiece))];
+    const segment = this.segmentOf(record);
+    const lastPiece = file.table.pieces.get(segment)?.at(-1) ?? segment;
+    return [file.table.line[Math.min(segment, lastPiece)], file.endLine(Math.max(segment, lastPiece))];
   }
 
   /** The milliseconds that a record says something took; 0 under a second. */
   elapsedOf(record: number): number {
-    return this.fileOf(record).table.elapsed.get(this.slotOf(record)) ?? 0;
+    return this.fileOf(record).table.elapsed.get(this.segmentOf(record)) ?? 0;
   }
 
   entry(record: number): RecordEntry {
-    return this.fileOf(record).entry(this.slotOf(record));
+    return this.fileOf(record).entry(this.segmentOf(record));
   }
 }

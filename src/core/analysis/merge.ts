@@ -1,7 +1,7 @@
-import { Clock, inNearestYear } from '../formats/stamp';
-import type { LogFile } from '../reading/log-file';
-import { PIECE } from '../reading/record-table';
-import type { Statements } from '../statements/statements';
+import { Clock, inNearestYear } from '../syntax/formats/stamp';
+import type { LogFile } from '../index/log-file';
+import { PIECE } from '../index/record-table';
+import type { Statements } from '../meaning/statements';
 
 export interface Merged {
   readonly count: number;
@@ -10,8 +10,8 @@ export interface Merged {
   readonly clock: Uint8Array;
   readonly token: Int32Array;
   readonly file: Uint16Array;
-  readonly slot: Int32Array;
-  /** For each file, the record of each slot. */
+  readonly segment: Int32Array;
+  /** For each file, the record of each segment. */
   readonly records: readonly Int32Array[];
   /** For each file, the first file of the process that it continues. */
   readonly chain: readonly number[];
@@ -37,15 +37,15 @@ class Cursor {
     readonly number: number,
   ) {}
 
-  slotAt(step: number): number {
+  segmentAt(step: number): number {
     return this.file.layout.newestFirst ? this.file.table.count - 1 - step : step;
   }
 
   timeAt(step: number): number {
     const { time, clock } = this.file.table;
-    const slot = this.slotAt(step);
-    if ((clock[slot] as Clock) === Clock.Elapsed) return NaN;
-    return (clock[slot] as Clock) === Clock.NoYear ? time[slot] + this.#shift : time[slot];
+    const segment = this.segmentAt(step);
+    if ((clock[segment] as Clock) === Clock.Elapsed) return NaN;
+    return (clock[segment] as Clock) === Clock.NoYear ? time[segment] + this.#shift : time[segment];
   }
 
   /** Finds the span and the best kind of time that the file has. */
@@ -54,7 +54,7 @@ class Cursor {
     for (let step = 0; step < count; step++) {
       const time = this.timeAt(step);
       if (Number.isNaN(time)) continue;
-      const kind: Clock = clock[this.slotAt(step)];
+      const kind: Clock = clock[this.segmentAt(step)];
       if (this.first === Infinity) this.first = time;
       if (time > this.last) this.last = time;
       if (this.clock === Clock.None || kind < this.clock) this.clock = kind;
@@ -86,7 +86,7 @@ export function mergeByTime(files: readonly LogFile[], statements: Statements): 
     clock: new Uint8Array(count),
     token: new Int32Array(count),
     file: new Uint16Array(count),
-    slot: new Int32Array(count),
+    segment: new Int32Array(count),
     records: files.map(({ table }) => new Int32Array(table.count)),
     chain: chainFiles(cursors, statements),
     assumptions,
@@ -124,7 +124,7 @@ function chainFiles(cursors: readonly Cursor[], { list }: Statements): number[] 
     const { statement, count } = cursor.file.table;
     const families = new Set<number>();
     for (let step = Math.max(from, 0); step < Math.min(from + EDGE_RECORDS, count); step++) {
-      const number = statement[cursor.slotAt(step)];
+      const number = statement[cursor.segmentAt(step)];
       if (number !== PIECE && list[number].format !== 'text') families.add(list[number].family);
     }
     return families;
@@ -160,15 +160,15 @@ function interleave(cursors: readonly Cursor[], merged: Merged): void {
     const rival: Cursor | undefined = waiting[1];
     const { table } = cursor.file;
     do {
-      const slot = cursor.slotAt(cursor.step);
+      const segment = cursor.segmentAt(cursor.step);
       const time = cursor.timeAt(cursor.step);
-      merged.statement[record] = table.statement[slot];
-      merged.time[record] = Number.isNaN(time) ? table.time[slot] : time;
-      merged.clock[record] = table.clock[slot];
-      merged.token[record] = table.token[slot];
+      merged.statement[record] = table.statement[segment];
+      merged.time[record] = Number.isNaN(time) ? table.time[segment] : time;
+      merged.clock[record] = table.clock[segment];
+      merged.token[record] = table.token[segment];
       merged.file[record] = cursor.number;
-      merged.slot[record] = slot;
-      merged.records[cursor.number][slot] = record++;
+      merged.segment[record] = segment;
+      merged.records[cursor.number][segment] = record++;
       const next = ++cursor.step < table.count ? cursor.timeAt(cursor.step) : NaN;
       if (next > cursor.time) cursor.time = next;
     } while (cursor.step < table.count && (!rival || isBefore(cursor, rival)));

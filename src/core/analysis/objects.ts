@@ -1,6 +1,6 @@
-import { PIECE } from '../reading/record-table';
-import { Mark, type Statement } from '../statements/statement';
-import { Directory } from './directory';
+import { PIECE } from '../index/record-table';
+import { Mark, type Statement } from '../meaning/statement';
+import { ObjectResolver } from './object-resolver';
 import { type KubeObject, NONE } from './kube-object';
 import type { Log } from './log';
 
@@ -9,7 +9,7 @@ const LOOK_AHEAD = 8;
 
 /** A log's objects, and the one that each record itself names. */
 export class Objects {
-  readonly directory: Directory;
+  readonly resolver: ObjectResolver;
   /** By id. */
   readonly list: readonly KubeObject[];
   readonly ofRecord: Int32Array;
@@ -17,14 +17,14 @@ export class Objects {
   readonly ofStatement: Int32Array;
 
   constructor(log: Log) {
-    this.directory = new Directory(log);
-    this.list = this.directory.objects;
+    this.resolver = new ObjectResolver(log);
+    this.list = this.resolver.objects;
     this.ofStatement = new Int32Array(log.statements.list.length);
     for (const number of log.used) this.ofStatement[number] = this.#resolve(log.statements.list[number]);
     this.ofRecord = new Int32Array(log.count);
     this.#assignRecords(log);
     for (const object of this.list) {
-      const ownership = this.directory.ownerOf(object.kind, object.namespace, object.name);
+      const ownership = this.resolver.ownerOf(object.kind, object.namespace, object.name);
       // Users' profiles could otherwise make two objects own each other.
       if (!ownership || isOwnedBy(ownership.owner, object)) continue;
       object.owner = ownership.owner;
@@ -33,10 +33,10 @@ export class Objects {
   }
 
   #resolve({ subject, facts, mentions }: Statement): number {
-    const { directory } = this;
-    if (subject) return directory.objectOfSubject[subject.id]?.id ?? sharedName(subject.nameId);
+    const { resolver } = this;
+    if (subject) return resolver.objectOfSubject[subject.id]?.id ?? sharedName(subject.nameId);
     if (facts?.pod) {
-      const owner = directory.ownerOf('Pod', facts.podNamespace, facts.pod)?.owner;
+      const owner = resolver.ownerOf('Pod', facts.podNamespace, facts.pod)?.owner;
       if (owner) return facts.podNamespace === undefined ? this.#byNameAlone(owner.name) : owner.id;
     }
     for (const mention of mentions ? mentions.split(' ') : []) {
@@ -44,14 +44,14 @@ export class Objects {
       const found =
         slash < 0
           ? this.#byNameAlone(mention)
-          : (directory.named(mention.slice(slash + 1), mention.slice(0, slash))?.id ?? NONE);
+          : (resolver.named(mention.slice(slash + 1), mention.slice(0, slash))?.id ?? NONE);
       if (found !== NONE) return found;
     }
     return NONE;
   }
 
   #byNameAlone(name: string): number {
-    const object = this.directory.named(name, undefined);
+    const object = this.resolver.named(name, undefined);
     if (!object) return NONE;
     return object.namesake ? sharedName(object.nameId) : object.id;
   }

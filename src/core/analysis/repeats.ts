@@ -1,5 +1,5 @@
 import { ensure, PairTable } from '../bytes/tables';
-import { Mark, type Statement } from '../statements/statement';
+import { Mark, type Statement } from '../meaning/statement';
 import type { CycleTable } from './cycle-table';
 import { NONE } from './kube-object';
 import type { Log } from './log';

@@ -1,12 +1,12 @@
-import { PIECE } from '../reading/record-table';
-import { isLate, Mark } from '../statements/statement';
+import { PIECE } from '../index/record-table';
+import { isLate, Mark } from '../meaning/statement';
 import type { CycleTable } from './cycle-table';
 import { NONE } from './kube-object';
 import type { Log } from './log';
 import type { Objects } from './objects';
 import { Repeats } from './repeats';
 import type { Runs } from './runs';
-import type { Stories } from './stories';
+import type { StateChanges } from './state-changes';
 
 export enum RowKind {
   Run,
@@ -30,7 +30,7 @@ export interface RowInputs {
   readonly objects: Objects;
   readonly cycles: CycleTable;
   readonly runs: Runs;
-  readonly stories: Stories;
+  readonly states: StateChanges;
 }
 
 /** Successive cycles or records of one lane with one signature. */
@@ -87,7 +87,7 @@ export class Rows {
   constructor(inputs: RowInputs) {
     const { log, runs } = inputs;
     this.ofRecord = new Int32Array(log.count);
-    const stretches = new Stretches(log.count, runs.laneCount + log.count);
+    const stretches = new Stretches(log.count, runs.loopCount + log.count);
     this.#findStretches(inputs, stretches);
     const rowOfStretch = this.#absorbChurn(stretches, runs.signatureCount + log.count);
     this.kind = new Uint8Array(this.count);
@@ -99,12 +99,12 @@ export class Rows {
   }
 
   /** Fills `ofRecord` with stretches for now. */
-  #findStretches({ log, objects, cycles, runs, stories }: RowInputs, stretches: Stretches): void {
+  #findStretches({ log, objects, cycles, runs, states }: RowInputs, stretches: Stretches): void {
     const { ofRecord } = this;
     const { list } = log.statements;
     const repeats = new Repeats(log, objects, cycles);
     const changing = new Uint8Array(cycles.count);
-    for (const { record, isImplied } of stories.changes) {
+    for (const { record, isImplied } of states.changes) {
       const cycle = cycles.ofRecord[record];
       if (!isImplied && cycle !== NONE && !isLate(log.statementOf(record).mark)) changing[cycle] = 1;
     }
@@ -114,10 +114,10 @@ export class Rows {
     for (let record = 0; record < log.count; record++) {
       const number = log.statement[record];
       const cycle = cycles.ofRecord[record];
-      const isChange = stories.isChange[record] === 1;
+      const isChange = states.isChange[record] === 1;
       if (cycle !== NONE && cycles.first[cycle] === record) {
         ofRecord[record] = stretches.extend(
-          runs.lane[cycle],
+          runs.loop[cycle],
           runs.signature[cycle],
           RowKind.Run,
           changing[cycle] === 1,
@@ -138,7 +138,7 @@ export class Rows {
         repeats.classify(record, objects.ofRecord[record], isChange);
         const kind = repeats.isStartUp ? RowKind.StartUp : repeats.hasVariants ? RowKind.Variants : RowKind.Repeat;
         ofRecord[record] = stretches.extend(
-          runs.laneCount + repeats.lane,
+          runs.loopCount + repeats.lane,
           runs.signatureCount + repeats.signature,
           kind,
           isChange,

@@ -1,7 +1,7 @@
 import { stirHigh, stirLow } from '../bytes/hash';
 import { PairTable } from '../bytes/tables';
-import { Rank } from '../formats/levels';
-import { isLate, Mark } from '../statements/statement';
+import { Rank } from '../syntax/formats/levels';
+import { isLate, Mark } from '../meaning/statement';
 import { CycleFlag, type CycleTable } from './cycle-table';
 import { NONE } from './kube-object';
 import type { Log } from './log';
@@ -11,16 +11,16 @@ import type { Objects } from './objects';
 export class Runs {
   count = 0;
   /** By cycle: the number of its object, controller and process together. */
-  readonly lane: Int32Array;
-  laneCount = 0;
-  /** By cycle: equal for cycles of one lane that say the same things, in any order. */
+  readonly loop: Int32Array;
+  loopCount = 0;
+  /** By cycle: equal for cycles of one loop that say the same things, in any order. */
   readonly signature: Int32Array;
   signatureCount = 0;
-  /** By cycle: the one before it in its lane, or NONE. */
+  /** By cycle: the one before it in its loop, or NONE. */
   readonly previous: Int32Array;
 
   constructor(log: Log, objects: Objects, cycles: CycleTable) {
-    this.lane = new Int32Array(cycles.count);
+    this.loop = new Int32Array(cycles.count);
     this.signature = new Int32Array(cycles.count);
     this.previous = new Int32Array(cycles.count);
     const { list } = log.statements;
@@ -36,15 +36,15 @@ export class Runs {
     }
     const seenIn = new Int32Array(list.length).fill(NONE);
     const workers = new PairTable();
-    const lanes = new PairTable();
+    const loops = new PairTable();
     const signatures = new PairTable();
     const latest = new Int32Array(cycles.count).fill(NONE);
 
     for (let cycle = 0; cycle < cycles.count; cycle++) {
       const object = cycles.object[cycle];
-      const lane = (this.lane[cycle] = lanes.add(object, workers.add(cycles.controller[cycle], cycles.process[cycle])));
-      let high = stirHigh(lane, 1);
-      let low = lane;
+      const loop = (this.loop[cycle] = loops.add(object, workers.add(cycles.controller[cycle], cycles.process[cycle])));
+      let high = stirHigh(loop, 1);
+      let low = loop;
       for (let record = cycles.first[cycle]; record !== NONE; record = cycles.nextRecord[record]) {
         const number = log.statement[record];
         if (seenIn[number] === cycle) continue;
@@ -57,15 +57,15 @@ export class Runs {
         low = (low + stirLow(stirred, number)) | 0;
       }
       const signature = (this.signature[cycle] = signatures.add(high, low));
-      const previous = (this.previous[cycle] = latest[lane]);
-      latest[lane] = cycle;
+      const previous = (this.previous[cycle] = latest[loop]);
+      latest[loop] = cycle;
       const startsRun = previous === NONE || this.signature[previous] !== signature;
       if (startsRun) this.count++;
       if (object === NONE) continue;
       objects.list[object].cycles++;
       if (startsRun) objects.list[object].runs++;
     }
-    this.laneCount = lanes.size;
+    this.loopCount = loops.size;
     this.signatureCount = signatures.size;
   }
 }

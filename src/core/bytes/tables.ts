@@ -23,41 +23,41 @@ export function lastAtMost(count: number, valueAt: (index: number) => number, ta
 export class PairTable {
   size = 0;
   #pairs = new Int32Array(512);
-  /** Open addressing; a slot holds a pair's number plus one. */
-  #slots = new Int32Array(512);
+  /** Open addressing; a bucket holds a pair's number plus one. */
+  #buckets = new Int32Array(512);
 
   /** The pair's number. A new pair gets the current `size`. */
   add(first: number, second: number): number {
-    const slot = this.#slotOf(first, second);
-    if (this.#slots[slot] !== 0) return this.#slots[slot] - 1;
+    const bucket = this.#bucketOf(first, second);
+    if (this.#buckets[bucket] !== 0) return this.#buckets[bucket] - 1;
     this.#pairs[this.size * 2] = first;
     this.#pairs[this.size * 2 + 1] = second;
-    this.#slots[slot] = ++this.size;
-    if (this.size * 2 === this.#slots.length) this.#grow();
+    this.#buckets[bucket] = ++this.size;
+    if (this.size * 2 === this.#buckets.length) this.#grow();
     return this.size - 1;
   }
 
   /** The pair's number, or -1. */
   find(first: number, second: number): number {
-    return this.#slots[this.#slotOf(first, second)] - 1;
+    return this.#buckets[this.#bucketOf(first, second)] - 1;
   }
 
-  #slotOf(first: number, second: number): number {
-    const slots = this.#slots;
+  #bucketOf(first: number, second: number): number {
+    const buckets = this.#buckets;
     const pairs = this.#pairs;
-    const mask = slots.length - 1;
+    const mask = buckets.length - 1;
     const hash = Math.imul(Math.imul(first, 0x9e3779b1 | 0) ^ second, 0x85ebca6b | 0);
-    for (let slot = (hash ^ (hash >>> 16)) & mask; ; slot = (slot + 1) & mask) {
-      const at = slots[slot] * 2;
-      if (at === 0 || (pairs[at - 2] === first && pairs[at - 1] === second)) return slot;
+    for (let bucket = (hash ^ (hash >>> 16)) & mask; ; bucket = (bucket + 1) & mask) {
+      const at = buckets[bucket] * 2;
+      if (at === 0 || (pairs[at - 2] === first && pairs[at - 1] === second)) return bucket;
     }
   }
 
   #grow(): void {
     const pairs = (this.#pairs = grown(this.#pairs));
-    this.#slots = new Int32Array(pairs.length);
+    this.#buckets = new Int32Array(pairs.length);
     for (let pair = 0; pair < this.size; pair++)
-      this.#slots[this.#slotOf(pairs[pair * 2], pairs[pair * 2 + 1])] = pair + 1;
+      this.#buckets[this.#bucketOf(pairs[pair * 2], pairs[pair * 2 + 1])] = pair + 1;
   }
 }
 

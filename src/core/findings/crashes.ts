@@ -1,8 +1,8 @@
 import type { Analysis } from '../analysis/analysis';
 import { ensure } from '../bytes/tables';
-import { Rank } from '../formats/levels';
-import type { Statement } from '../statements/statement';
-import { counted, shortened } from '../text/units';
+import { Rank } from '../syntax/formats/levels';
+import type { Statement } from '../meaning/statement';
+import { counted, shortened } from '../present/words/units';
 import type { Finding } from './finding';
 
 const TEXT_LENGTH = 240;
@@ -28,8 +28,8 @@ export function findCrashes(analysis: Analysis): Finding[] {
     records,
     count: records.length,
     recovered: undefined,
-    describe: (narrator) =>
-      shortened(narrator.headline(narrator.entry(records[0])), TEXT_LENGTH) +
+    describe: (describer) =>
+      shortened(describer.headline(describer.entry(records[0])), TEXT_LENGTH) +
       (records.length > 1 ? `; ${counted(records.length, 'time')}` : ''),
   }));
 }

@@ -1,10 +1,10 @@
 import type { Analysis } from '../analysis/analysis';
 import { type KubeObject, NONE } from '../analysis/kube-object';
 import { ensure } from '../bytes/tables';
-import { Rank } from '../formats/levels';
-import type { Statement } from '../statements/statement';
-import type { Narrator } from '../text/narrator';
-import { counted, formatCount, formatDuration, shortened } from '../text/units';
+import { Rank } from '../syntax/formats/levels';
+import type { Statement } from '../meaning/statement';
+import type { Describer } from '../present/words/describer';
+import { counted, formatCount, formatDuration, shortened } from '../present/words/units';
 import { isCrash } from './crashes';
 import type { Finding, Severity } from './finding';
 import { Recovery } from './recovery';
@@ -69,13 +69,13 @@ function toFinding(
     records,
     count: records.length,
     recovered,
-    describe: (narrator) => {
+    describe: (describer) => {
       const text =
         kind === 'conflict'
           ? 'a write lost to a newer version of the object'
-          : shortened(narrator.headline(narrator.entry(worst), object), TEXT_LENGTH);
+          : shortened(describer.headline(describer.entry(worst), object), TEXT_LENGTH);
       const excuse = cause.includes(NAMESPACE_TERMINATING) ? '; expected while a namespace is deleted' : '';
-      return text + describeRetries(narrator, records, kind === 'warning-event') + excuse;
+      return text + describeRetries(describer, records, kind === 'warning-event') + excuse;
     },
   };
 }
@@ -94,7 +94,7 @@ function severityOf(
 }
 
 /** An error that is logged twice in a cycle is one failure. */
-function describeRetries({ analysis }: Narrator, records: readonly number[], isEvent: boolean): string {
+function describeRetries({ analysis }: Describer, records: readonly number[], isEvent: boolean): string {
   const { cycles, log } = analysis;
   const inCycles = isEvent ? [] : records.filter((record) => cycles.ofRecord[record] !== NONE);
   const failures = inCycles.filter((record, index) => cycles.ofRecord[record] !== cycles.ofRecord[inCycles[index - 1]]);

@@ -1,5 +1,5 @@
 import type { KubeObject } from '../analysis/kube-object';
-import type { Narrator } from '../text/narrator';
+import type { Describer } from '../present/words/describer';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -17,7 +17,7 @@ export interface Finding {
   /** Undefined when the log does not show it. */
   readonly recovered: boolean | undefined;
   /** What happened, without the object, the time and the recovery. It is only worked out for findings that are shown. */
-  readonly describe: (narrator: Narrator) => string;
+  readonly describe: (describer: Describer) => string;
 }
 
 export function firstOf({ records }: Finding): number {

@@ -2,9 +2,9 @@ import type { Analysis } from '../analysis/analysis';
 import { NONE } from '../analysis/kube-object';
 import { RowKind } from '../analysis/rows';
 import { ensure } from '../bytes/tables';
-import { Mark } from '../statements/statement';
-import { flagged } from '../text/row-summary';
-import { formatCount, formatDuration } from '../text/units';
+import { Mark } from '../meaning/statement';
+import { flagged } from '../present/words/row-summary';
+import { formatCount, formatDuration } from '../present/words/units';
 import type { Finding } from './finding';
 
 /** A pause this long ends a streak. */
@@ -54,10 +54,10 @@ export function findHotLoops(analysis: Analysis): Finding[] {
       records: [streaks[0].first, last],
       count: streaks.reduce((sum, streak) => sum + streak.records, 0),
       recovered: log.time[log.count - 1] - log.time[last] > PAUSE ? true : undefined,
-      describe: (narrator) =>
+      describe: (describer) =>
         isRun
           ? `reconciled ${pace} with nothing changing`
-          : `${streaks.length > 1 ? `a block of ${new Set(streaks.map(({ row }) => row)).size} lines` : 'a line'} repeated ${pace}: ${flagged(narrator, longest.first, 160)}`,
+          : `${streaks.length > 1 ? `a block of ${new Set(streaks.map(({ row }) => row)).size} lines` : 'a line'} repeated ${pace}: ${flagged(describer, longest.first, 160)}`,
     };
   });
 }

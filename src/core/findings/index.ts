@@ -1,8 +1,8 @@
 import type { Analysis } from '../analysis/analysis';
 import { ensure } from '../bytes/tables';
-import { oneLine } from '../payloads/printable';
-import type { Narrator } from '../text/narrator';
-import { counted, formatCount } from '../text/units';
+import { oneLine } from '../syntax/payloads/printable';
+import type { Describer } from '../present/words/describer';
+import { counted, formatCount } from '../present/words/units';
 import { findCrashes, findRestarts } from './crashes';
 import { findFailures } from './failures';
 import { type Finding, firstOf, lastOf, SEVERITIES } from './finding';
@@ -49,20 +49,20 @@ function countOf(group: FindingGroup): number {
 }
 
 /** A finding as one plain sentence: object, what happened, when, and whether it recovered. */
-export function describeFinding(narrator: Narrator, finding: Finding): string {
+export function describeFinding(describer: Describer, finding: Finding): string {
   const { object, recovered, kind } = finding;
-  const when = narrator.times.span(firstOf(finding), lastOf(finding));
+  const when = describer.times.span(firstOf(finding), lastOf(finding));
   const outcome =
     recovered === undefined ? '' : !recovered ? 'not recovered' : kind === 'hot-loop' ? 'stopped' : 'recovered';
   const aside = [when, outcome].filter(Boolean).join(', ');
   return oneLine(
-    `${object ? `${narrator.nameOf(object)}: ` : ''}${finding.describe(narrator)}${aside && ` (${aside})`}`,
+    `${object ? `${describer.nameOf(object)}: ` : ''}${finding.describe(describer)}${aside && ` (${aside})`}`,
   );
 }
 
 /** A group as its worst finding, with how much more there is of the same. */
-export function describeGroup(narrator: Narrator, group: FindingGroup): string {
-  const first = describeFinding(narrator, group[0]);
+export function describeGroup(describer: Describer, group: FindingGroup): string {
+  const first = describeFinding(describer, group[0]);
   if (group.length === 1) return first;
   const objects = new Set(group.flatMap(({ object }) => object ?? [])).size;
   const isAboutPods = group[0].kind.startsWith('pod-');

@@ -1,22 +1,22 @@
 import type { Analysis } from '../analysis/analysis';
 import type { Change, KubeObject, Pod } from '../analysis/kube-object';
 import { ensure } from '../bytes/tables';
-import { podLabel } from '../text/changes';
-import { counted } from '../text/units';
+import { podLabel } from '../present/words/changes';
+import { counted } from '../present/words/units';
 import type { Finding } from './finding';
 
 /** A pod that is created this many times is in a loop, however it ended each time. */
 const OVER_AND_OVER = 3;
 const SIGNALS: Readonly<Record<number, string>> = { 134: 'SIGABRT', 137: 'SIGKILL', 139: 'SIGSEGV', 143: 'SIGTERM' };
 
-export function findFailedJobs({ stories, log }: Analysis): Finding[] {
+export function findFailedJobs({ states, log }: Analysis): Finding[] {
   const byObject = new Map<KubeObject, number[]>();
-  for (const { about, state, object, record } of stories.changes) {
+  for (const { about, state, object, record } of states.changes) {
     if (about === 'object' && state === 'failed' && !(object.kind === 'Pod' && object.owner))
       ensure(byObject, object, () => []).push(record);
   }
   return [...byObject].map(([object, records]) => {
-    const reason = log.statementOf(records[records.length - 1]).facts?.reason ?? object.story?.reason ?? '';
+    const reason = log.statementOf(records[records.length - 1]).facts?.reason ?? object.lifecycle?.reason ?? '';
     const recovered = object.state === 'running' || object.state === 'succeeded' ? true : undefined;
     return {
       kind: 'job-failed',
@@ -26,15 +26,15 @@ export function findFailedJobs({ stories, log }: Analysis): Finding[] {
       records,
       count: records.length,
       recovered,
-      describe: (narrator) => (reason ? `failed: ${narrator.quote(reason)}` : 'failed'),
+      describe: (describer) => (reason ? `failed: ${describer.quote(reason)}` : 'failed'),
     };
   });
 }
 
 /** Each pod's changes that pass a test, over all lives of its job. */
-function changesByPod({ stories }: Analysis, test: (change: Change) => boolean): Change[][] {
+function changesByPod({ states }: Analysis, test: (change: Change) => boolean): Change[][] {
   const byObject = new Map<KubeObject, Map<string, Change[]>>();
-  for (const change of stories.changes) {
+  for (const change of states.changes) {
     if (!change.pod || !test(change)) continue;
     ensure(
       ensure(byObject, change.object, () => new Map<string, Change[]>()),

@@ -10,8 +10,8 @@ const LONGEST_BACK_OFF = 1_000_000;
 /** Tells whether a later cycle of an object went through. */
 export class Recovery {
   readonly #analysis: Analysis;
-  /** The first record of the last good cycle, by lane and by object. */
-  readonly #ofLane: Int32Array;
+  /** The first record of the last good cycle, by loop and by object. */
+  readonly #ofLoop: Int32Array;
   readonly #ofObject: Int32Array;
   readonly #endTime: number;
 
@@ -19,7 +19,7 @@ export class Recovery {
     this.#analysis = analysis;
     const { cycles, runs, objects, log } = analysis;
     this.#endTime = log.time.subarray(0, log.count).findLast((time) => !Number.isNaN(time)) ?? NaN;
-    this.#ofLane = new Int32Array(runs.laneCount).fill(NONE);
+    this.#ofLoop = new Int32Array(runs.loopCount).fill(NONE);
     this.#ofObject = new Int32Array(objects.list.length).fill(NONE);
     for (let cycle = 0; cycle < cycles.count; cycle++) {
       if (cycles.has(cycle, CycleFlag.Failed)) continue;
@@ -29,7 +29,7 @@ export class Recovery {
         !this.#isLikeAGoodOne(cycle)
       )
         continue;
-      this.#ofLane[runs.lane[cycle]] = cycles.first[cycle];
+      this.#ofLoop[runs.loop[cycle]] = cycles.first[cycle];
       if (cycles.object[cycle] !== NONE) this.#ofObject[cycles.object[cycle]] = cycles.first[cycle];
     }
   }
@@ -38,10 +38,10 @@ export class Recovery {
   after(record: number): boolean | undefined {
     const { cycles, runs } = this.#analysis;
     const cycle = cycles.ofRecord[record];
-    if (cycle !== NONE && this.#ofLane[runs.lane[cycle]] > record) return true;
+    if (cycle !== NONE && this.#ofLoop[runs.loop[cycle]] > record) return true;
     const object = this.#analysis.objectOf(record);
     if (!object?.cycles) return undefined;
-    // After a restart the same work goes on in another lane.
+    // After a restart the same work goes on in another loop.
     const later = this.#ofObject[object.id];
     const isSameWork = (): boolean =>
       cycle === NONE ||

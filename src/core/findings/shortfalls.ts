@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analysis';
-import { formatDuration } from '../text/units';
+import { formatDuration } from '../present/words/units';
 import type { Finding } from './finding';
 
 /** Pulling an image and starting a pod often takes a minute. */
@@ -9,7 +9,7 @@ const MAX_FOR_REPLICA_TYPE = 3;
 /** Fewer replicas running than expected, for minutes. Each stretch is a finding; only the latest few are kept. */
 export function findShortfalls({ objects, log }: Analysis): Finding[] {
   return objects.list.flatMap((object) =>
-    [...(object.story?.replicas.values() ?? [])].flatMap(({ type, shortfalls }) =>
+    [...(object.lifecycle?.replicas.values() ?? [])].flatMap(({ type, shortfalls }) =>
       shortfalls
         .filter(({ first, last }) => log.time[last] - log.time[first] >= MIN_SHORTFALL)
         .slice(-MAX_FOR_REPLICA_TYPE)

@@ -2,8 +2,8 @@ import type { Analysis } from '../analysis/analysis';
 import { CycleFlag } from '../analysis/cycle-table';
 import { NONE } from '../analysis/kube-object';
 import { ensure } from '../bytes/tables';
-import { isLate } from '../statements/statement';
-import { counted, formatDuration } from '../text/units';
+import { isLate } from '../meaning/statement';
+import { counted, formatDuration } from '../present/words/units';
 import type { Finding } from './finding';
 
 const SLOW_ENOUGH_TO_MATTER = 10_000;
@@ -21,8 +21,8 @@ export function findSlowCycles(analysis: Analysis): Finding[] {
   const slow = new Set<number>();
   for (let cycle = 0; cycle < cycles.count; cycle++) if (spanOf(cycle) >= SLOW_ENOUGH_TO_MATTER) slow.add(cycle);
   for (const [number, { table }] of log.files.entries()) {
-    for (const [slot, elapsed] of table.elapsed) {
-      const record = log.recordAt(number, slot);
+    for (const [segment, elapsed] of table.elapsed) {
+      const record = log.recordAt(number, segment);
       if (elapsed >= SLOW_ENOUGH_TO_MATTER && record < log.count && log.statementOf(record).isTimed)
         slow.add(cycles.ofRecord[record]);
     }
@@ -36,13 +36,13 @@ export function findSlowCycles(analysis: Analysis): Finding[] {
         if (cycles.controller[cycle] === controller && isMeasured(cycle)) spans.push(durationOf(analysis, cycle));
       return spans.length < MIN_CYCLES ? Infinity : Float64Array.from(spans).sort()[spans.length >> 1];
     });
-  const byLane = new Map<number, number[]>();
+  const byLoop = new Map<number, number[]>();
   for (const cycle of [...slow].sort((a, b) => a - b)) {
     if (cycle === NONE || !isMeasured(cycle)) continue;
     const limit = Math.max(SLOW_ENOUGH_TO_MATTER, TIMES_THE_USUAL * medianOf(cycles.controller[cycle]));
-    if (durationOf(analysis, cycle) >= limit) ensure(byLane, analysis.runs.lane[cycle], () => []).push(cycle);
+    if (durationOf(analysis, cycle) >= limit) ensure(byLoop, analysis.runs.loop[cycle], () => []).push(cycle);
   }
-  return [...byLane.values()].map((slowCycles) => {
+  return [...byLoop.values()].map((slowCycles) => {
     const [cycle] = slowCycles;
     const longest = slowCycles.reduce((most, each) => Math.max(most, durationOf(analysis, each)), 0);
     const usual = medianOf(cycles.controller[cycle]);

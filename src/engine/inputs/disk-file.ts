@@ -1,7 +1,7 @@
 import { closeSync, createReadStream, fstatSync, openSync, type Stats, statSync } from 'node:fs';
 import { MAX_LOG_BYTES, refuseOver } from '../../core/limits';
-import { MemorySource } from '../../core/reading/memory-source';
-import type { ByteSource } from '../../core/reading/record-reader';
+import { MemorySource } from '../../core/index/memory-source';
+import type { ByteSource } from '../../core/index/record-reader';
 import { isGzip, isPlain, MARK_BYTES, spoolStream } from './decoding';
 import { FileSource, readAt, seamAt } from './file-source';
 import type { Input } from './input';

@@ -1,4 +1,4 @@
-import { MemorySource } from '../../core/reading/memory-source';
+import { MemorySource } from '../../core/index/memory-source';
 import type { Input } from './input';
 
 /** A document's text, which the editor sends in pieces so that an edit resends only what follows it. */

@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
 import { Refusal } from '../../core/limits';
-import type { ByteSource } from '../../core/reading/record-reader';
+import type { ByteSource } from '../../core/index/record-reader';
 
 export class FileChanged extends Refusal {}
 

@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Slab } from '../../core/bytes/slab';
-import { isWholeRecord } from '../../core/reading/layout';
-import type { ByteSource } from '../../core/reading/record-reader';
+import { isWholeRecord } from '../../core/index/layout';
+import type { ByteSource } from '../../core/index/record-reader';
 import { MARK_BYTES, toUtf8 } from './decoding';
 import { readAt, SEAM_BYTES, seamAt } from './file-source';
 import type { Input } from './input';

@@ -1,4 +1,4 @@
-import type { ByteSource } from '../../core/reading/record-reader';
+import type { ByteSource } from '../../core/index/record-reader';
 
 /** One log's bytes, wherever they come from. */
 export interface Input {

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { ByteSource } from '../../core/reading/record-reader';
+import type { ByteSource } from '../../core/index/record-reader';
 import { spoolStream } from './decoding';
 import type { Input } from './input';
 import { Spool } from './spool';

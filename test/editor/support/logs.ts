@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Locator } from 'playwright-core';
 import * as vscode from 'vscode';
-import { editorPage, eventually, workspaceFolder } from '.';
+import { editorPage, eventually, workspaceFolder } from './index';
 
 export const run = (command: string, ...args: unknown[]) =>
   vscode.commands.executeCommand(command.includes('.') ? command : `loopfold.${command}`, ...args);

@@ -1,0 +1,245 @@
+import { lastAtMost } from '../bytes/tables';
+import type { State } from '../meaning/profiles/vocabulary';
+import { PIECE } from '../index/record-table';
+import { type Facts, isLate } from '../meaning/statement';
+import { type Change, type KubeObject, NONE, type Pod, type Replicas, Lifecycle } from './kube-object';
+import type { Log } from './log';
+import type { Objects } from './objects';
+
+/** Within this time of a pod's creation, a second report of it is an echo and a report of its end is stale. */
+const ECHO_TIME = 2000;
+/** How far back an old UID is looked for, in case a late line is about an earlier life. */
+const RECENT_LIVES = 4;
+
+function isFinished(state: State): boolean {
+  return state === 'succeeded' || state === 'failed' || state === 'deleted';
+}
+
+/** Follows the states of objects, replicas and pods through the log. It records only what the log shows. */
+export class StateChanges {
+  /** In the order of their records. */
+  readonly changes: Change[] = [];
+  /** By record: 1 if it changes something that is worth a mention. */
+  readonly isChange: Uint8Array;
+  readonly #log: Log;
+  readonly #objects: Objects;
+
+  constructor(log: Log, objects: Objects) {
+    this.#log = log;
+    this.#objects = objects;
+    this.isChange = new Uint8Array(log.count);
+    const { list } = log.statements;
+    const tells = new Uint8Array(list.length);
+    for (const number of log.used) if (list[number].facts || list[number].uid) tells[number] = 1;
+    for (let record = 0; record < log.count; record++) {
+      const number = log.statement[record];
+      if (number === PIECE || tells[number] === 0 || objects.ofRecord[record] === NONE) continue;
+      const object = objects.list[objects.ofRecord[record]];
+      const lifecycle = (object.lifecycle ??= new Lifecycle());
+      const { facts, uid } = list[number];
+      if ((!uid || this.#isCurrentLife(record, object, lifecycle, uid)) && facts)
+        this.#apply(record, object, lifecycle, facts);
+    }
+    for (const object of objects.list) this.#conclude(object);
+  }
+
+  changesAt(record: number): Change[] {
+    const { changes } = this;
+    const end = lastAtMost(changes.length, (index) => changes[index].record, record) + 1;
+    let start = end;
+    while (start > 0 && changes[start - 1].record === record) start--;
+    return changes.slice(start, end);
+  }
+
+  #note(lifecycle: Lifecycle, change: Change): void {
+    this.changes.push(change);
+    (change.pod?.history ?? lifecycle.history).push(change);
+    if (!change.isImplied) this.isChange[change.record] = 1;
+  }
+
+  #isCurrentLife(record: number, object: KubeObject, lifecycle: Lifecycle, uid: string): boolean {
+    const { lives } = lifecycle;
+    const current = lives.at(-1);
+    if (current?.uid === uid) return true;
+    if (lives.slice(-RECENT_LIVES).some((life) => life.uid === uid)) return false;
+    lives.push({ uid, first: current ? record : object.first, state: 'unknown' });
+    if (!current) return true;
+    current.state = lifecycle.state;
+    this.#note(lifecycle, {
+      record,
+      object,
+      about: 'life',
+      from: lifecycle.status,
+      to: 'created again',
+      state: 'unknown',
+    });
+    lifecycle.beginLife();
+    return true;
+  }
+
+  #apply(record: number, object: KubeObject, lifecycle: Lifecycle, facts: Facts): void {
+    if (facts.reason) lifecycle.reason = facts.reason;
+    if (facts.status) this.#setStatus(record, object, lifecycle, facts.status, false);
+    if (facts.running !== undefined && facts.replicaType)
+      this.#setCounts(record, object, lifecycle, facts, facts.replicaType);
+    else if ((facts.pod ?? facts.index) && facts.podStatus !== 'refused')
+      this.#setPod(record, object, lifecycle, facts);
+  }
+
+  #setStatus(record: number, object: KubeObject, lifecycle: Lifecycle, word: string, isImplied: boolean): void {
+    const status = word.toLowerCase();
+    // An operator that restarts announces every object as created again.
+    if (
+      status === lifecycle.status ||
+      (status === 'created' && lifecycle.status !== '' && lifecycle.state !== 'deleted')
+    )
+      return;
+    const state = this.#log.statements.rulebook.stateOf(status);
+    this.#note(lifecycle, { record, object, about: 'object', from: lifecycle.status, to: status, state, isImplied });
+    lifecycle.status = status;
+    lifecycle.state = state;
+    if (isFinished(state)) for (const replicas of lifecycle.replicas.values()) endShortfall(replicas, record);
+  }
+
+  #setCounts(record: number, object: KubeObject, lifecycle: Lifecycle, counts: Facts, type: string): void {
+    let replicas = lifecycle.replicas.get(type);
+    const before = replicas?.counts;
+    if (!replicas) lifecycle.replicas.set(type, (replicas = { type, counts, last: record, shortfalls: [] }));
+    replicas.counts = counts;
+    replicas.last = record;
+    const { running = 0, expected = 0 } = counts;
+    if (running >= expected || isFinished(lifecycle.state)) endShortfall(replicas, record);
+    else extendShortfall(replicas, record);
+    if (before === counts || (before && haveSameCounts(before, counts))) return;
+
+    this.#note(lifecycle, {
+      record,
+      object,
+      about: 'replicas',
+      from: type,
+      to: type,
+      state: 'unknown',
+      counts: [before, counts],
+    });
+    if (running > 0 && (lifecycle.status === '' || lifecycle.state === 'pending'))
+      this.#setStatus(record, object, lifecycle, 'running', true);
+    const replicaType = type.toLowerCase();
+    const live = [...lifecycle.pods.values()].filter(
+      (pod) => pod.replicaType === replicaType && !isFinished(pod.state),
+    );
+    // Counts tell a pod's state only when they leave no choice.
+    if (running < live.length && running === live.filter((pod) => pod.state === 'running').length) return;
+    const state = running >= live.length ? 'running' : undefined;
+    for (const pod of live) {
+      const next = state ?? (pod.state === 'running' || running > 0 ? 'unknown' : pod.state);
+      if (next !== pod.state) this.#movePod(record, object, lifecycle, pod, next, next, { isImplied: true });
+    }
+  }
+
+  #setPod(record: number, object: KubeObject, lifecycle: Lifecycle, facts: Facts): void {
+    const { exitCode } = facts;
+    const name = facts.pod ?? `${object.name}-${facts.replicaType?.toLowerCase()}-${facts.index}`;
+    const pod = lifecycle.pods.get(name) ?? this.#addPod(record, object, lifecycle, name, facts.replicaType);
+    const status = exitCode === undefined ? facts.podStatus : exitCode === 0 ? 'succeeded' : 'failed';
+    if (!status) return;
+    const { time } = this.#log;
+    const isFresh = pod.created !== NONE && !(time[record] - time[pod.created] > ECHO_TIME);
+    if (status === 'requested' || status === 'created') {
+      const isEcho = pod.status === 'requested' || (pod.status === 'created' && (isFresh || status === 'requested'));
+      if (!isEcho)
+        this.#movePod(record, object, lifecycle, pod, 'created', 'pending', {
+          after: pod.history.length > 0 ? (pod.outcome ?? 'unknown') : undefined,
+        });
+      if (!isEcho || status === 'created') pod.created = record;
+      if (pod.status !== 'created' || !isEcho) pod.status = status;
+      pod.outcome = undefined;
+      return;
+    }
+    const state = this.#log.statements.rulebook.stateOf(status);
+    if (state === pod.state && (exitCode === undefined || exitCode === pod.exitCode)) return;
+    const { mark } = this.#log.statementOf(record);
+    if (isFresh && pod.history.length > 1 && isLate(mark) && pod.history.at(-1)?.after === state) return;
+    const last = pod.history.at(-1);
+    if (last && state === pod.state && pod.exitCode === undefined) pod.exitCode = last.exitCode = exitCode;
+    else this.#movePod(record, object, lifecycle, pod, status, state, { exitCode });
+    if (state === 'succeeded' || state === 'failed') pod.outcome = state;
+  }
+
+  #movePod(
+    record: number,
+    object: KubeObject,
+    lifecycle: Lifecycle,
+    pod: Pod,
+    status: string,
+    state: State,
+    more: Partial<Change>,
+  ): void {
+    this.#note(lifecycle, { record, object, about: 'pod', pod, from: pod.status, to: status, state, ...more });
+    pod.status = status;
+    pod.state = state;
+    if (state !== 'deleted') pod.exitCode = more.exitCode;
+  }
+
+  #addPod(record: number, object: KubeObject, lifecycle: Lifecycle, name: string, stated: string | undefined): Pod {
+    const ownership = stated ? undefined : this.#objects.resolver.ownerOf('Pod', object.namespace, name);
+    const replicaType = (stated ?? ownership?.replicaType)?.toLowerCase();
+    const pod: Pod = {
+      name,
+      replicaType,
+      state: 'unknown',
+      status: '',
+      exitCode: undefined,
+      first: record,
+      created: NONE,
+      outcome: undefined,
+      history: [],
+      object: undefined,
+    };
+    lifecycle.pods.set(name, pod);
+    return pod;
+  }
+
+  #conclude(object: KubeObject): void {
+    const { owner, lifecycle } = object;
+    if (owner && object.kind === 'Pod') {
+      owner.lifecycle ??= new Lifecycle();
+      const pod =
+        owner.lifecycle.pods.get(object.name) ??
+        this.#addPod(object.first, owner, owner.lifecycle, object.name, object.replicaType);
+      pod.object = object;
+      if (pod.state === 'unknown') pod.state = object.state;
+    }
+    if (!lifecycle) return;
+    const life = lifecycle.lives.at(-1);
+    if (life) life.state = lifecycle.state;
+    // That a pod was created says nothing of its state later, unless the operator goes on counting it.
+    const isCounted = lifecycle.replicas.size > 0 && !isFinished(lifecycle.state);
+    for (const pod of lifecycle.pods.values()) {
+      const isJustCreated = pod.status === 'created' || pod.status === 'requested';
+      if ((isJustCreated && !isCounted) || (isFinished(lifecycle.state) && !isFinished(pod.state)))
+        pod.state = 'unknown';
+    }
+  }
+}
+
+function haveSameCounts(a: Facts, b: Facts): boolean {
+  return a.running === b.running && a.expected === b.expected && a.failed === b.failed && a.succeeded === b.succeeded;
+}
+
+function extendShortfall({ shortfalls, counts }: Replicas, record: number): void {
+  const current = shortfalls.at(-1);
+  if (!current || current.isOver) {
+    shortfalls.push({ first: record, last: record, count: 1, lowest: counts, isOver: false });
+    return;
+  }
+  current.last = record;
+  current.count++;
+  if (counts.running! < current.lowest.running!) current.lowest = counts;
+}
+
+function endShortfall({ shortfalls }: Replicas, record: number): void {
+  const current = shortfalls.at(-1);
+  if (!current || current.isOver) return;
+  current.last = record;
+  current.isOver = true;
+}

@@ -1,0 +1,277 @@
+import { stirHigh, stirLow } from '../bytes/hash';
+import { ensure } from '../bytes/tables';
+import { Manner } from '../syntax/formats/line';
+import { judgeLine, mannerAfter, Joining } from './continuation';
+import type { Fingerprint } from './fingerprint';
+import type { RecordReader } from './record-reader';
+import { NO_TOKEN, PIECE, type RecordTable } from './record-table';
+import { Note, noteLine } from './scanner';
+import { Shape } from './shapes';
+
+/** Gives numbers to fingerprints and cycle ids. */
+export interface Dictionary {
+  /** The statement with this fingerprint, or -1 if it is new. */
+  find(high: number, low: number): number;
+  /** Learns a new statement from the record that the reader has just read. */
+  learn(high: number, low: number, reader: RecordReader): number;
+  tokenOf(high: number, low: number): number;
+}
+
+/** A scanned line and its place in the file. */
+export interface PlacedLine {
+  notes: Int32Array;
+  at: number;
+  time: number;
+  start: number;
+  end: number;
+  line: number;
+}
+
+/** A stream's latest record. One is reused for all of that stream's records. */
+class OpenRecord {
+  segment = -1;
+  lastSegment = -1;
+  ranges = [0.5, 0.5];
+  shape = Shape.Text;
+  manner = Manner.Sealed;
+  indent = 0;
+  high = 0;
+  low = 0;
+  idHigh = 0;
+  idLow = 0;
+  elapsed = 0;
+  isInPiece = false;
+  hasOneLine = true;
+  /** Its lines mean something else together than apart. */
+  mustBeReread = false;
+}
+
+/** A line in more pieces than this is judged by its first. */
+const MAX_HELD_PIECES = 1000;
+
+interface State {
+  readonly streams: Map<number, OpenRecord>;
+  readonly stream: number;
+  readonly waiting: PlacedLine[];
+  readonly pieces: PlacedLine[];
+  readonly segmentCount: number;
+}
+
+/** Joins scanned lines into records, keeping each pod's apart, and writes them to the table. */
+export class Joiner {
+  readonly #table: RecordTable;
+  readonly #dictionary: Dictionary;
+  readonly #reader: RecordReader;
+  readonly #fingerprint: Fingerprint;
+  #streams = new Map<number, OpenRecord>();
+  #stream = 0;
+  #open: OpenRecord | undefined;
+  /** Lines of the current stream whose record is not decided yet. */
+  #waiting: PlacedLine[] = [];
+  /** The current stream's split line so far. Only the whole line shows which record it belongs to. */
+  #pieces: PlacedLine[] = [];
+  #saved: State | undefined;
+
+  constructor(table: RecordTable, dictionary: Dictionary, reader: RecordReader, fingerprint: Fingerprint) {
+    this.#table = table;
+    this.#dictionary = dictionary;
+    this.#reader = reader;
+    this.#fingerprint = fingerprint;
+  }
+
+  add(placed: PlacedLine): void {
+    const { notes, at } = placed;
+    const open =
+      this.#open && notes[at + Note.Stream] === this.#stream ? this.#open : this.#switchTo(notes[at + Note.Stream]);
+    const isPiece = notes[at + Note.IsPiece] === 1;
+    if (open.isInPiece || (!isPiece && this.#pieces.length === 0)) return this.#judge(open, placed);
+    this.#pieces.push({ ...placed });
+    if (!isPiece) this.#judge(open, this.#joinPieces());
+    else if (this.#pieces.length === MAX_HELD_PIECES) this.#releasePieces(open);
+  }
+
+  #judge(open: OpenRecord, placed: PlacedLine): void {
+    const { notes, at } = placed;
+    const joining = open.isInPiece
+      ? Joining.Continues
+      : judgeLine(open, notes[at + Note.Shape], notes[at + Note.Indent], this.#waiting.length);
+    if (joining === Joining.Waits && notes[at + Note.IsPiece] === 0) {
+      this.#waiting.push({ ...placed });
+      return;
+    }
+    const continues = joining === Joining.Continues;
+    if (this.#waiting.length > 0) this.#decideWaiting(open, continues);
+    if (continues) this.#extend(open, placed);
+    else this.#start(open, placed);
+  }
+
+  /** Marks the point to come back to. What follows may be half-written. */
+  save(): void {
+    const copy = (open: OpenRecord): OpenRecord => Object.assign(new OpenRecord(), open, { ranges: [...open.ranges] });
+    const streams = new Map([...this.#streams].map(([stream, open]) => [stream, copy(open)]));
+    this.#saved = {
+      streams,
+      stream: this.#stream,
+      waiting: [...this.#waiting],
+      pieces: [...this.#pieces],
+      segmentCount: this.#table.count,
+    };
+  }
+
+  /** How many segments are final: none that `restore` drops, and none of a record that may yet be read again. */
+  get savedSegments(): number {
+    let segments = this.#saved?.segmentCount ?? 0;
+    for (const { segment, mustBeReread, manner, isInPiece } of this.#saved?.streams.values() ?? []) {
+      if (segment >= 0 && (mustBeReread || isInPiece || manner !== Manner.Sealed))
+        segments = Math.min(segments, segment);
+    }
+    return segments;
+  }
+
+  /** Completes the table as if the input ended here. */
+  flush(): void {
+    this.#leaveStream();
+    for (const open of this.#streams.values()) this.#close(open);
+  }
+
+  /** Undoes everything since `save`, so that more input can follow. */
+  restore(): void {
+    if (!this.#saved) return;
+    this.#streams = this.#saved.streams;
+    this.#waiting = this.#saved.waiting;
+    this.#pieces = this.#saved.pieces;
+    this.#stream = this.#saved.stream;
+    this.#open = this.#streams.get(this.#stream);
+    this.#table.truncate(this.#saved.segmentCount);
+    this.#saved = undefined;
+  }
+
+  #switchTo(stream: number): OpenRecord {
+    this.#leaveStream();
+    this.#stream = stream;
+    return (this.#open = ensure(this.#streams, stream, () => new OpenRecord()));
+  }
+
+  #leaveStream(): void {
+    if (!this.#open) return;
+    this.#releasePieces(this.#open);
+    this.#decideWaiting(this.#open, false);
+  }
+
+  #releasePieces(open: OpenRecord): void {
+    if (this.#pieces.length > 0) for (const piece of this.#pieces.splice(0)) this.#judge(open, piece);
+  }
+
+  #joinPieces(): PlacedLine {
+    const [first, last] = [this.#pieces[0], this.#pieces.at(-1)!];
+    this.#pieces.length = 0;
+    const [top, bottom] = first.start < last.start ? [first, last] : [last, first];
+    const notes = new Int32Array(Note.Size);
+    const reader = this.#reader;
+    reader.read([top.start, bottom.end]);
+    noteLine(notes, 0, reader.line, reader.wrapping, this.#fingerprint);
+    // Reading drops the indentation of a first piece that holds a header.
+    notes[Note.Indent] = Math.max(notes[Note.Indent], first.notes[first.at + Note.Indent]);
+    return { notes, at: 0, time: reader.line.stamp.time, start: top.start, end: bottom.end, line: top.line };
+  }
+
+  #decideWaiting(open: OpenRecord, continues: boolean): void {
+    for (const placed of this.#waiting) {
+      if (continues) this.#extend(open, placed);
+      else this.#start(open, placed);
+    }
+    this.#waiting.length = 0;
+  }
+
+  #start(open: OpenRecord, { notes, at, time, start, end, line }: PlacedLine): void {
+    this.#close(open);
+    const table = this.#table;
+    const segment = (open.segment = open.lastSegment = table.add(start, line));
+    table.time[segment] = time;
+    table.clock[segment] = notes[at + Note.Clock];
+    if (open.ranges.length > 2) open.ranges.length = 2;
+    open.ranges[0] = start;
+    open.ranges[1] = end;
+    open.shape = notes[at + Note.Shape];
+    open.manner = notes[at + Note.Manner];
+    open.indent = notes[at + Note.Indent];
+    open.high = notes[at + Note.HashHigh];
+    open.low = notes[at + Note.HashLow];
+    open.idHigh = notes[at + Note.IdHigh];
+    open.idLow = notes[at + Note.IdLow];
+    open.elapsed = notes[at + Note.Elapsed];
+    open.isInPiece = notes[at + Note.IsPiece] === 1;
+    open.hasOneLine = true;
+    open.mustBeReread = false;
+  }
+
+  #extend(open: OpenRecord, placed: PlacedLine): void {
+    const { notes, at } = placed;
+    const shape: Shape = notes[at + Note.Shape];
+    const wasInPiece = open.isInPiece;
+    this.#place(open, placed);
+    open.isInPiece = notes[at + Note.IsPiece] === 1;
+    open.mustBeReread ||= wasInPiece || open.manner === Manner.Block || shape === Shape.Fields;
+    if (!wasInPiece) {
+      open.hasOneLine = false;
+      open.manner = mannerAfter(open.manner, shape, notes[at + Note.Indent] > open.indent);
+      if (shape === Shape.Blank) return;
+      open.high = stirHigh(open.high, notes[at + Note.HashHigh]);
+      open.low = stirLow(open.low, notes[at + Note.HashLow]);
+    } else if (open.hasOneLine && !open.isInPiece) {
+      // Only the whole first line shows what may follow it.
+      this.#reader.read(open.ranges);
+      open.manner = this.#reader.line.manner;
+      if (this.#reader.line.format) open.shape = Shape.Header;
+    }
+  }
+
+  /** Adds a line to the record's last segment, or to a new piece if another stream came between. */
+  #place(open: OpenRecord, { start, end, line }: PlacedLine): void {
+    const table = this.#table;
+    const { ranges } = open;
+    if (open.lastSegment === table.count - 1) {
+      // A file that is read from its end grows a record upwards.
+      const first = (ranges[ranges.length - 2] = Math.min(ranges[ranges.length - 2], start));
+      ranges[ranges.length - 1] = Math.max(ranges[ranges.length - 1], end);
+      table.offset[open.lastSegment] = first;
+      table.line[open.lastSegment] = Math.min(table.line[open.lastSegment], line);
+      return;
+    }
+    const piece = (open.lastSegment = table.add(start, line));
+    table.statement[piece] = PIECE;
+    table.token[piece] = open.segment;
+    table.time[piece] = NaN;
+    table.clock[piece] = 0;
+    ensure(table.pieces, open.segment, () => []).push(piece);
+    ranges.push(start, end);
+  }
+
+  #close(open: OpenRecord): void {
+    const { segment } = open;
+    if (segment < 0) return;
+    const table = this.#table;
+    const dictionary = this.#dictionary;
+    if (open.mustBeReread) this.#reread(open);
+    let statement = dictionary.find(open.high, open.low);
+    if (statement < 0) {
+      this.#reader.read(open.ranges);
+      statement = dictionary.learn(open.high, open.low, this.#reader);
+    }
+    table.statement[segment] = statement;
+    table.token[segment] = (open.idHigh | open.idLow) === 0 ? NO_TOKEN : dictionary.tokenOf(open.idHigh, open.idLow);
+    if (open.elapsed > 0) table.elapsed.set(segment, open.elapsed);
+  }
+
+  #reread(open: OpenRecord): void {
+    const reader = this.#reader;
+    const fingerprint = this.#fingerprint;
+    reader.read(open.ranges);
+    fingerprint.take(reader.line, reader.wrapping.podHash);
+    this.#table.time[open.segment] = reader.line.stamp.time;
+    this.#table.clock[open.segment] = reader.line.stamp.clock;
+    ({ high: open.high, low: open.low } = fingerprint.hash);
+    ({ high: open.idHigh, low: open.idLow } = fingerprint.id);
+    open.elapsed = fingerprint.elapsed;
+  }
+}

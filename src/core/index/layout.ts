@@ -1,0 +1,108 @@
+import { Byte, byteSet, skipWhile } from '../bytes/ascii';
+import type { Slab } from '../bytes/slab';
+import type { ProfileKeys } from '../syntax/formats/keys';
+import { Clock } from '../syntax/formats/stamp';
+import { zapConsole } from '../syntax/formats/zap-console';
+import { type Layout, PLAIN_LAYOUT } from '../syntax/wrappers/wrapping';
+import { LineReader } from './line-reader';
+import { LineSplitter } from './line-splitter';
+
+/** How much of a file decides its layout, and whether it is a log of ours at all. */
+export const HEAD_BYTES = 1 << 17;
+export const HEAD_LINES = 300;
+const SPACE = byteSet(' ');
+const NO_KEYS: ProfileKeys = { cycleKeys: [], passKeys: [], volatileKeys: [] };
+/** Any Java or Go program writes these, so they count only beside a word of Kubernetes. */
+const EVERYDAY_FORMATS = ['log4j', 'go-log', 'go-panic'];
+const KUBERNETES_WORDS = /reconcil|k8s|kube|operator|namespace|\bpods?\b|informer|leader/i;
+
+/** Counts how often a series of times steps back and forward. */
+class Steps {
+  earlier = 0;
+  later = 0;
+  #previous = NaN;
+
+  add(time: number): void {
+    if (time < this.#previous) this.earlier++;
+    if (time > this.#previous) this.later++;
+    if (!Number.isNaN(time)) this.#previous = time;
+  }
+
+  runBackwards(leastSteps: number): boolean {
+    return this.earlier > 4 * this.later && this.earlier >= leastSteps;
+  }
+}
+
+interface Survey {
+  readonly layout: Layout;
+  lines: number;
+  records: number;
+  everydayRecords: number;
+  readonly wrapperTimes: Steps;
+  readonly ownTimes: Steps;
+}
+
+let reader: LineReader | undefined;
+
+export function detectLayout(head: Slab, length: number): Layout {
+  const { layout, wrapperTimes, ownTimes } = bestSurvey(head, length);
+  // A collector's clock is the surer, but logcli's whole seconds stand still over the head of a busy log.
+  const hasMoved = wrapperTimes.earlier + wrapperTimes.later > 0;
+  return { ...layout, newestFirst: hasMoved ? wrapperTimes.runBackwards(1) : ownTimes.runBackwards(3) };
+}
+
+/** Whether the start of a file shows a log in one of our formats. */
+export function isOperatorLog(head: Slab, length: number): boolean {
+  const { lines, records, everydayRecords } = bestSurvey(head, length);
+  const isTelling = everydayRecords === 0 || KUBERNETES_WORDS.test(head.text(0, length));
+  const count = isTelling ? records : records - everydayRecords;
+  return count >= 3 || (count > 0 && count * 4 >= lines);
+}
+
+/** Whether a line is a record from its very start, and not the rest of one that was cut. */
+export function isWholeRecord(slab: Slab, length: number): boolean {
+  const { line, wrapping } = (reader ??= new LineReader(NO_KEYS));
+  wrapping.layout = PLAIN_LAYOUT;
+  reader.read(slab, 0, length, true);
+  // zap's console line still reads as one when the cut has taken its time off.
+  return line.stamp.clock !== Clock.None || (line.level >= 0 && line.format !== zapConsole);
+}
+
+function bestSurvey(head: Slab, length: number): Survey {
+  let best = survey(head, length, PLAIN_LAYOUT);
+  if (best.records * 2 > best.lines) return best;
+  const prettyIndent = indentOfFirstObject(head, length);
+  const others = [{ prefixWords: 2 }, { prefixWords: 3 }, ...(prettyIndent < 0 ? [] : [{ prettyIndent }])];
+  for (const other of others) {
+    const candidate = survey(head, length, { ...PLAIN_LAYOUT, ...other });
+    if (candidate.records > best.records * 2) best = candidate;
+  }
+  return best;
+}
+
+function survey(head: Slab, length: number, layout: Layout): Survey {
+  const { line, wrapping } = (reader ??= new LineReader(NO_KEYS));
+  wrapping.layout = layout;
+  const found = { layout, lines: 0, records: 0, everydayRecords: 0, wrapperTimes: new Steps(), ownTimes: new Steps() };
+  const lines = new LineSplitter(head, 0, length, layout.prettyIndent);
+  for (; found.lines < HEAD_LINES && lines.step(); found.lines++) {
+    reader.read(head, lines.start, lines.end, lines.hasColour);
+    const isWrapped = wrapping.stamp.clock !== Clock.None;
+    const { clock } = isWrapped ? wrapping.stamp : line.stamp;
+    if (wrapping.stamp.clock === Clock.Exact) found.wrapperTimes.add(wrapping.stamp.time);
+    if (clock === Clock.Exact && line.format) found.ownTimes.add(line.stamp.time);
+    // Any JSON with a "message" reads as a record, but that alone does not make a file a log.
+    if (!line.format || (line.level < 0 && clock === Clock.None && line.logger.isEmpty)) continue;
+    found.records++;
+    if (EVERYDAY_FORMATS.includes(line.format.name)) found.everydayRecords++;
+  }
+  return found;
+}
+
+function indentOfFirstObject(head: Slab, length: number): number {
+  for (const lines = new LineSplitter(head, 0, length); lines.step();) {
+    const brace = skipWhile(head.bytes, lines.start, lines.end, SPACE);
+    if (brace === lines.end - 1 && head.bytes[brace] === Byte.OpenBrace) return brace - lines.start;
+  }
+  return -1;
+}

@@ -1,0 +1,136 @@
+import { BLANK, Byte, skipWhile } from '../bytes/ascii';
+import type { Slab } from '../bytes/slab';
+import { FORMATS } from '../syntax/formats';
+import type { ProfileKeys } from '../syntax/formats/keys';
+import { klog, readKlogBody } from '../syntax/formats/klog';
+import { Rank } from '../syntax/formats/levels';
+import { Line } from '../syntax/formats/line';
+import { Clock, inNearestYear } from '../syntax/formats/stamp';
+import { MAX_RECORD_BYTES } from '../limits';
+import { DOUBTFUL_WRAPPERS, SURE_WRAPPERS } from '../syntax/wrappers';
+import { stripColour } from '../syntax/wrappers/colour';
+import { type Wrapper, Wrapping } from '../syntax/wrappers/wrapping';
+
+const MAX_WRAPPERS = 8;
+const TAB_WIDTH = 4;
+const ZONE_STEP = 15 * 60_000;
+const MAX_ZONE_OFFSET = 14 * 3_600_000;
+/** How long a line can take from the logger to the runtime that stamps it. */
+const MAX_WRITE_DELAY = 5000;
+
+function byFirstByte<T extends { starts: string }>(readers: readonly T[]): readonly (readonly T[])[] {
+  return Array.from({ length: 256 }, (_, byte) =>
+    readers.filter(({ starts }) => starts.includes(String.fromCharCode(byte))),
+  );
+}
+
+const formats = byFirstByte(FORMATS);
+const sureWrappers = byFirstByte(SURE_WRAPPERS);
+const doubtfulWrappers = byFirstByte(DOUBTFUL_WRAPPERS);
+
+/** Peels a line's wrappers and finds its format. The index and every view read records through this. */
+export class LineReader {
+  readonly line: Line;
+  readonly wrapping = new Wrapping();
+
+  constructor(keys: ProfileKeys) {
+    this.line = new Line(keys);
+  }
+
+  /** Reads one line. A line that no format knows keeps its indentation. */
+  read(slab: Slab, start: number, end: number, hasColour: boolean, followsPiece = false): void {
+    end = Math.min(end, start + MAX_RECORD_BYTES);
+    this.wrapping.clear();
+    this.line.show(slab, start, end, end);
+    if (hasColour) stripColour(this.line, this.wrapping);
+    this.#peelAndRead(followsPiece);
+  }
+
+  /** Reads text that is already out of its wrappers, which `wrapping` still describes. */
+  readUnwrapped(slab: Slab, end: number, firstEnd: number): void {
+    this.line.show(slab, 0, end, firstEnd);
+    this.wrapping.isPiece = this.wrapping.canSplit = false;
+    this.#peelAndRead(false);
+  }
+
+  #peelAndRead(followsPiece: boolean): void {
+    const { line, wrapping } = this;
+    for (;;) {
+      const { slab, start: indentStart } = line;
+      // The middle of a split line can look like anything.
+      if (followsPiece && wrapping.canSplit) break;
+      const start = (line.start = skipWhile(slab.bytes, indentStart, line.firstEnd, BLANK));
+      wrapping.indent = start === indentStart ? 0 : widthOf(slab.bytes, indentStart, start);
+      const first = start < line.firstEnd ? slab.bytes[start] : Byte.Space;
+      const canPeel = wrapping.depth < MAX_WRAPPERS && !wrapping.isPiece;
+      if (canPeel && this.#peel(sureWrappers[first])) continue;
+      if (this.#readFormat(first)) return this.#borrowFromWrappers();
+      if (canPeel && this.#peel(doubtfulWrappers[first])) continue;
+      line.start = indentStart;
+      break;
+    }
+    line.clear();
+    if (wrapping.isHeadless) {
+      line.format = klog;
+      readKlogBody(line, line.start);
+    } else line.message.set(line.start, line.firstEnd);
+    this.#borrowFromWrappers();
+  }
+
+  #peel(wrappers: readonly Wrapper[]): boolean {
+    for (let i = 0; i < wrappers.length; i++) {
+      if (wrappers[i].peel(this.line, this.wrapping)) {
+        this.wrapping.depth++;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  #readFormat(first: number): boolean {
+    const { line } = this;
+    const candidates = formats[first];
+    for (let i = 0; i < candidates.length; i++) {
+      line.clear();
+      if (candidates[i].read(line)) {
+        line.format = candidates[i];
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A wrapper's time stands in for a missing one, and supplies the year and zone of a partial one. */
+  #borrowFromWrappers(): void {
+    const { line, wrapping } = this;
+    if (wrapping.depth === 0) return;
+    const { stamp } = line;
+    const outer = wrapping.stamp;
+    if (line.level === Rank.None) line.level = wrapping.level;
+    if (outer.clock === Clock.None || stamp.clock === Clock.Exact) return;
+    if (stamp.clock === Clock.None || stamp.clock === Clock.Elapsed) return stamp.copy(outer);
+    if (outer.clock !== Clock.Exact) return;
+    const local = stamp.clock === Clock.NoYear ? this.#inYearOf(stamp.time, outer.time) : stamp.time;
+    const offset = Math.round((local - outer.time) / ZONE_STEP) * ZONE_STEP;
+    if (Math.abs(offset) > MAX_ZONE_OFFSET || Math.abs(local - offset - outer.time) > MAX_WRITE_DELAY) return;
+    stamp.time = local - offset;
+    stamp.offset = offset | 0;
+    stamp.clock = Clock.Exact;
+  }
+
+  #yearShift = 0.5;
+
+  /** The shift that suited the last line nearly always suits this one, and saves the calendar arithmetic. */
+  #inYearOf(time: number, anchor: number): number {
+    if (Math.abs(time + this.#yearShift - anchor) > MAX_WRITE_DELAY) {
+      this.#yearShift = Math.round(inNearestYear(time, anchor) - time);
+    }
+    return time + Math.round(this.#yearShift);
+  }
+}
+
+function widthOf(bytes: Uint8Array, start: number, end: number): number {
+  let width = 0;
+  for (let at = start; at < end; at++) width += bytes[at] === Byte.Tab ? TAB_WIDTH : 1;
+  return width;
+}

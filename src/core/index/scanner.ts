@@ -1,0 +1,96 @@
+import { hasText } from '../bytes/ascii';
+import type { Slab } from '../bytes/slab';
+import { grown } from '../bytes/tables';
+import type { ProfileKeys } from '../syntax/formats/keys';
+import type { Line } from '../syntax/formats/line';
+import type { Layout, Wrapping } from '../syntax/wrappers/wrapping';
+import { Fingerprint } from './fingerprint';
+import { LineReader } from './line-reader';
+import { LineSplitter } from './line-splitter';
+import { Shape, shapeOf } from './shapes';
+
+/** The integers that the scanner notes for each line. */
+export enum Note {
+  /** The position after the line, in its chunk. */
+  Next,
+  LineCount,
+  Shape,
+  Manner,
+  Indent,
+  IsPiece,
+  Stream,
+  Clock,
+  HashHigh,
+  HashLow,
+  IdHigh,
+  IdLow,
+  Elapsed,
+  Size,
+}
+
+/** Plain arrays, so that a worker can send them. */
+export interface ScannedLines {
+  readonly count: number;
+  readonly notes: Int32Array;
+  readonly times: Float64Array;
+}
+
+/** Reads each line of a chunk on its own. It needs nothing from earlier chunks, so any thread can do it. */
+export class Scanner {
+  readonly #reader: LineReader;
+  readonly #fingerprint = new Fingerprint();
+  #notes = new Int32Array(1024 * Note.Size);
+  #times = new Float64Array(1024);
+
+  constructor(keys: ProfileKeys) {
+    this.#reader = new LineReader(keys);
+  }
+
+  scan(slab: Slab, length: number, layout: Layout): ScannedLines {
+    this.#reader.wrapping.layout = layout;
+    let count = 0;
+    for (const lines = new LineSplitter(slab, 0, length, layout.prettyIndent); lines.step(); count++) {
+      if (count === this.#times.length) {
+        this.#notes = grown(this.#notes);
+        this.#times = grown(this.#times);
+      }
+      this.#scanLine(slab, lines, count);
+    }
+    return { count, notes: this.#notes.slice(0, count * Note.Size), times: this.#times.slice(0, count) };
+  }
+
+  #scanLine(slab: Slab, lines: LineSplitter, index: number): void {
+    const reader = this.#reader;
+    const notes = this.#notes;
+    const at = index * Note.Size;
+    reader.read(slab, lines.start, lines.end, lines.hasColour);
+    noteLine(notes, at, reader.line, reader.wrapping, this.#fingerprint);
+    notes[at + Note.Next] = lines.next;
+    notes[at + Note.LineCount] = lines.lineCount;
+    this.#times[index] = reader.line.stamp.time;
+  }
+}
+
+/** Notes what the joiner needs to know of a line that has just been read. */
+export function noteLine(
+  notes: Int32Array,
+  at: number,
+  line: Line,
+  wrapping: Wrapping,
+  fingerprint: Fingerprint,
+): void {
+  fingerprint.take(line, wrapping.podHash);
+  // The first piece of a JSON record may stop before any key that would prove it one.
+  const startsJson = wrapping.isPiece && hasText(line.slab.bytes, line.start, line.end, '{"');
+  notes[at + Note.Shape] = startsJson ? Shape.Header : shapeOf(line);
+  notes[at + Note.Manner] = line.manner;
+  notes[at + Note.Indent] = wrapping.indent;
+  notes[at + Note.IsPiece] = wrapping.isPiece ? 1 : 0;
+  notes[at + Note.Stream] = wrapping.podHash ^ (wrapping.isStandardError ? 2 : 0);
+  notes[at + Note.Clock] = line.stamp.clock;
+  notes[at + Note.HashHigh] = fingerprint.hash.high;
+  notes[at + Note.HashLow] = fingerprint.hash.low;
+  notes[at + Note.IdHigh] = fingerprint.id.high;
+  notes[at + Note.IdLow] = fingerprint.id.low;
+  notes[at + Note.Elapsed] = fingerprint.elapsed;
+}

@@ -1,0 +1,277 @@
+import { fieldOf } from '../syntax/entry';
+import { Role } from '../syntax/formats/keys';
+import { type Reference, readReference } from '../syntax/payloads/reference';
+import type { RecordEntry } from '../index/record-reader';
+import { builtInKind, capitalised } from './kinds';
+import { KindEvidence } from './statement';
+
+/** A class, so that all have one shape: this code runs for every distinct message. */
+export class Identity implements Reference {
+  constructor(
+    readonly namespace: string | undefined,
+    readonly name: string,
+    readonly kind = '',
+    readonly evidence = KindEvidence.Unknown,
+    readonly uid: string | undefined = undefined,
+  ) {}
+
+  withKind(kind: string, evidence: KindEvidence): Identity {
+    return new Identity(this.namespace, this.name, kind, evidence, this.uid);
+  }
+}
+
+/** What a record's fields say of its object and controller. */
+export interface FieldIdentity {
+  readonly identity: Identity | undefined;
+  /** No other object is named, so a `uid` or a `phase` can only be this one's. */
+  readonly isAlone: boolean;
+  readonly controller: string;
+}
+
+enum Use {
+  None,
+  Name,
+  Namespace,
+  RequestName,
+  RequestNamespace,
+  Request,
+  KubeRsReference,
+  Kind,
+  ControllerKind,
+  Controller,
+  Component,
+  Uid,
+  /** May hold an object of no stated kind. */
+  Holder,
+  /** May hold an object whose kind is the key. */
+  KindKey,
+  /** `widgetName`, `widget_name`. */
+  NameKey,
+}
+
+interface KeyUse {
+  readonly use: Use;
+  readonly kind: string;
+  readonly lowerCase: string;
+  /** A profile vouches that the key holds a name. */
+  readonly isListed: boolean;
+  /** Beside a namespace, a bare word under this key is a name. */
+  readonly isLikely: boolean;
+  readonly ownWord: { readonly inLogger: RegExp; readonly inMessage: RegExp } | undefined;
+  /** `widgetNamespace` for `widgetName`. */
+  readonly namespaceKey: string;
+}
+
+const USES: readonly (readonly [RegExp, Use])[] = [
+  [/^(?:name|Name)$/, Use.Name],
+  [/^(?:namespace|Namespace|ns)$/, Use.Namespace],
+  [/^(?:req(?:uest)?|resource)[._]name$/i, Use.RequestName],
+  [/^(?:req(?:uest)?|resource)[._]namespace$/i, Use.RequestNamespace],
+  [/^(?:req|request|namespacedName|[\w.]+\/key)$/i, Use.Request],
+  [/^object\.ref$/, Use.KubeRsReference],
+  [/^(?:kind|gvk|resource[._]kind|[\w.]+\/kind)$/i, Use.Kind],
+  [/^(?:controller|reconciler) ?kind$/i, Use.ControllerKind],
+  [/^(?:controller|reconciler)$/i, Use.Controller],
+  [/^component$/, Use.Component],
+  [/^(?:uid|resource\.uid)$/, Use.Uid],
+  [/^(?:\w*key|obj|object|instance|cr)$/i, Use.Holder],
+  // These often hold `a/b`, and never the record's object.
+  [
+    /(?:path|url|uri|file|dir|image|type|version|group|source|platform|arch|branch|repo|ref|err|error|event|user|func|gv|lock|finalizer|label|message|reason|host|owner|obj|object|namespace)s?$/i,
+    Use.None,
+  ],
+  [
+    /^(?:dest|destination|src|source|target|parent|child|container|host|field|file|user|port|image|process|thread|\w+ service)[-_ ]?name$/i,
+    Use.None,
+  ],
+  [/^[a-z]+(?:[-_ ][a-z]+){0,2}[-_ ]?name$/i, Use.NameKey],
+  [/^[a-z]+(?:[-_][a-z]+){0,3}$/i, Use.KindKey],
+];
+
+/** The ways to name an object, weakest first. Among equals the first wins, as context fields come first. */
+enum Score {
+  None,
+  BareName,
+  ClusterScoped,
+  NameBesideNamespace,
+  Namespaced,
+  Reconciled,
+  Requested,
+}
+
+const NAMING_USES = [Use.Name, Use.KindKey, Use.Holder, Use.NameKey, Use.Request, Use.RequestName, Use.KubeRsReference];
+const MAX_CACHED_KEYS = 10_000;
+
+/** Finds the object that a record's fields are about, whichever of the many ways it is written in. */
+export class IdentityReader {
+  readonly #objectKeys: ReadonlyMap<string, string>;
+  readonly #uses = new Map<string, KeyUse>();
+
+  constructor(objectKeys: ReadonlyMap<string, string>) {
+    this.#objectKeys = objectKeys;
+  }
+
+  read(entry: RecordEntry): FieldIdentity {
+    if (this.#uses.size > MAX_CACHED_KEYS) this.#uses.clear();
+    const firsts = new Array<string | undefined>(Use.NameKey + 1);
+    const uses = entry.fields.map(({ key, value }) => {
+      const keyUse = this.#uses.get(key) ?? this.#learn(key);
+      firsts[keyUse.use] ??= value;
+      return keyUse;
+    });
+    const controller = controllerOf(entry, firsts);
+    let best: Identity | undefined;
+    let bestScore = Score.None;
+    let isAlone = true;
+    for (let i = 0; i < uses.length; i++) {
+      if (!NAMING_USES.includes(uses[i].use)) continue;
+      const found = candidate(uses[i], entry.fields[i].value, firsts, entry);
+      if (!found) continue;
+      const [identity, score] = found;
+      if (best && best.name !== identity.name) isAlone = false;
+      if (score <= bestScore && best?.name === identity.name && !best.kind)
+        best = best.withKind(identity.kind, identity.evidence);
+      else if (score > bestScore) {
+        // `Widget={…} name=…` is one object, and only the first form tells its kind.
+        best = best?.name === identity.name && !identity.kind ? identity.withKind(best.kind, best.evidence) : identity;
+        bestScore = score;
+      }
+    }
+    // A controller with no object of its own logs an empty name.
+    if (!best?.name) return { identity: undefined, isAlone, controller };
+    const stated = kindIn(firsts[Use.ControllerKind]) ?? (best.kind && !isAlone ? undefined : kindIn(firsts[Use.Kind]));
+    const isStated =
+      stated !== undefined && (best.evidence < KindEvidence.Keyed || bestScore >= Score.Reconciled || isAlone);
+    const uid = best.uid ?? (isAlone ? firsts[Use.Uid] : undefined);
+    const identity = new Identity(
+      best.namespace,
+      best.name,
+      isStated ? stated : best.kind,
+      isStated ? KindEvidence.Stated : best.evidence,
+      uid,
+    );
+    return { identity, isAlone, controller };
+  }
+
+  #learn(key: string): KeyUse {
+    const listed = this.#objectKeys.get(key);
+    const use = listed === undefined ? (USES.find(([pattern]) => pattern.test(key))?.[1] ?? Use.None) : Use.KindKey;
+    const words = use === Use.NameKey ? key.replace(/[-_ ]?name$/i, '') : key;
+    const stem = words.replace(/[-_ ]([a-z])/gi, (_, letter: string) => letter.toUpperCase());
+    const kind = listed ?? (use >= Use.KindKey ? capitalised(stem) : '');
+    const keyUse = {
+      use,
+      kind,
+      lowerCase: stem.toLowerCase(),
+      isListed: listed !== undefined,
+      isLikely: (use === Use.NameKey || use === Use.Request || builtInKind(stem) !== undefined) && kind !== 'Node',
+      ownWord: use < Use.KindKey || !/^[a-z]{3,}$/i.test(stem) ? undefined : ownWordPattern(stem),
+      namespaceKey: use === Use.NameKey ? `${key}space` : '',
+    };
+    this.#uses.set(key, keyUse);
+    return keyUse;
+  }
+}
+
+type Firsts = readonly (string | undefined)[];
+
+function candidate(key: KeyUse, value: string, firsts: Firsts, entry: RecordEntry): [Identity, Score] | undefined {
+  const namespace = firsts[Use.Namespace];
+  switch (key.use) {
+    case Use.RequestName:
+      return [new Identity(firsts[Use.RequestNamespace], value), Score.Requested];
+    case Use.KubeRsReference:
+      return readKubeRsReference(value);
+    case Use.Name: {
+      const isReconciled = entry.idKey === 'reconcileID' || firsts[Use.ControllerKind] !== undefined;
+      if (isReconciled) return [new Identity(namespace ?? '', value), Score.Reconciled];
+      const reference = readReference(value);
+      if (reference?.namespace) return [new Identity(reference.namespace, reference.name), Score.Namespaced];
+      return reference && namespace !== undefined
+        ? [new Identity(namespace, reference.name), Score.Namespaced]
+        : undefined;
+    }
+    case Use.Request:
+    case Use.Holder:
+    case Use.KindKey:
+    case Use.NameKey:
+      // Beside a `name` with another value, `namespace` belongs to that.
+      return keyedCandidate(
+        key,
+        value,
+        (key.namespaceKey && fieldOf(entry, key.namespaceKey)) ||
+          ((firsts[Use.Name] ?? value) === value ? namespace : undefined),
+        entry,
+      );
+    default:
+      return undefined;
+  }
+}
+
+function keyedCandidate(
+  key: KeyUse,
+  value: string,
+  namespace: string | undefined,
+  entry: RecordEntry,
+): [Identity, Score] | undefined {
+  // A logger made before its object exists writes an empty namespace and a dot.
+  const isDotted = key.lowerCase === 'job' && namespace === undefined && /^[a-z\d-]*\.[^/]+$/.test(value);
+  const isBare = !isDotted && value[0] !== '{' && !value.includes('/');
+  const isVouchedFor = key.isListed || isDotted || isOwnKey(key, entry);
+  // Most fields are turned away here, before any pattern runs.
+  if (isBare && !isVouchedFor && (namespace === undefined || !key.isLikely)) return undefined;
+  const reference = readReference(
+    isDotted ? value.replace(/^\./, '').replace('.', value[0] === '.' ? '.' : '/') : value,
+  );
+  if (!reference || /^v\d+(?:(?:alpha|beta)\d+)?$/.test(reference.name)) return undefined;
+  const kind = reference.kind ?? key.kind;
+  const evidence = reference.kind ? KindEvidence.Stated : kind ? KindEvidence.Keyed : KindEvidence.Unknown;
+  const identity = new Identity(reference.namespace ?? namespace, reference.name, kind, evidence, reference.uid);
+  if (reference.namespace) return [identity, key.use === Use.Request ? Score.Requested : Score.Namespaced];
+  if (reference.namespace === '') {
+    const hasOtherMembers = !reference.kind && value.includes(',') && !value.includes('amespace"');
+    if (hasOtherMembers || (value[0] === '/' && key.use >= Use.KindKey && !isVouchedFor)) return undefined;
+    return [identity, key.use === Use.Request ? Score.Requested : Score.ClusterScoped];
+  }
+  if (!/^[a-z\d][a-z\d.-]*$/.test(reference.name) || /^(?:true|false|null|[\d.]+[a-z]{0,2})$/.test(reference.name))
+    return undefined;
+  if (!isVouchedFor) return [identity, Score.NameBesideNamespace];
+  return [identity, namespace !== undefined || entry.idKey ? Score.Namespaced : Score.BareName];
+}
+
+/** Operators name their logger after their kind, and use the same word as the object's key. */
+function ownWordPattern(word: string): KeyUse['ownWord'] {
+  return {
+    inLogger: new RegExp(`(?<![a-z])${word}(?:controller|reconciler)?(?![a-z])`, 'i'),
+    inMessage: new RegExp(`^\\W*(?:reconcil|sync)\\w* ${word}(?![a-z])`, 'i'),
+  };
+}
+
+function isOwnKey({ ownWord }: KeyUse, { logger, message }: RecordEntry): boolean {
+  return ownWord !== undefined && (ownWord.inLogger.test(logger) || ownWord.inMessage.test(message));
+}
+
+/** `Kind.version.group/name.namespace`: the name comes first. */
+function readKubeRsReference(value: string): [Identity, Score] | undefined {
+  const [, kind, name, namespace = ''] = /^(\w+)[\w.-]*\/([\w.-]+?)(?:\.([\w-]+))?$/.exec(value) ?? [];
+  return name ? [new Identity(namespace, name, kind, KindEvidence.Stated), Score.Requested] : undefined;
+}
+
+/** The kind in `Widget`, `example.com/v1, Kind=Widget` or `example.com.Widget`. */
+function kindIn(value: string | undefined): string | undefined {
+  return value && value.length < 200 ? /(?:^|[=.])([A-Z]\w*)$/.exec(value)?.[1] : undefined;
+}
+
+/** These formats name the class or module that logs, which changes within a cycle. */
+const CLASS_LOGGERS = ['log4j', 'tracing', 'kopf'];
+
+function controllerOf({ logger, idKey, idRole, format }: RecordEntry, firsts: Firsts): string {
+  const field = firsts[Use.Controller];
+  // Kubernetes' own controllers put the owning object under `controller`.
+  if (logger.endsWith('-controller') && !idKey && firsts[Use.ControllerKind] === undefined) return logger;
+  if (field !== undefined) return field;
+  const name = logger || (firsts[Use.Component] ?? '');
+  if (CLASS_LOGGERS.includes(format)) return '';
+  // A cycle's id shows whichever logger it starts with to be a controller's; a mere counter does not.
+  return (idKey && idRole !== Role.ControllerCounter) || /controller(?!-runtime$)|reconcil/i.test(name) ? name : '';
+}

@@ -1,0 +1,132 @@
+import { Identity } from './identity';
+import { builtInKind, capitalised } from './kinds';
+import { KindEvidence, Mark } from './statement';
+
+/** What the wording of a message says, in words that many operators share. */
+export interface Phrasing {
+  readonly mark: Mark;
+  /** The first words of a start, without its object. */
+  readonly opening: string;
+  readonly firstWords: readonly [string, string];
+  /** The kind that a start or an end names. */
+  readonly kind: string | undefined;
+  /** The message without the object in front of it. */
+  readonly rest: string;
+  readonly prefix: Identity | undefined;
+  /** Written by a client library about its own business, such as a watch or a lease. */
+  readonly isLibrary: boolean;
+}
+
+const MAX_PHRASING_LENGTH = 300;
+const NAME = '[a-z\\d](?:[a-z\\d.-]*[a-z\\d])?';
+const NAMESPACE = '[a-z\\d](?:[a-z\\d-]*[a-z\\d])?';
+const PREFIX = new RegExp(
+  `^(?:\\[(?:(${NAMESPACE})/)?(${NAME})\\] |Reconciliation #\\d+\\S* (\\w+)\\((?:(${NAMESPACE})?/)?(${NAME})\\): |"?(?:(${NAMESPACE})/)?(${NAME})"?: )`,
+);
+
+const FIRST_WORDS = /^[^A-Za-z]*([A-Za-z]+)\S*(?: ([A-Za-z]+)(?![\w=./-]))?/;
+const WORK = '(?:reconcil\\w*|sync(?:ing|ed)?|process(?:ing|ed))';
+const END = new RegExp(
+  `^[^a-z]*(?:(?:finish(?:ed|ing)?|done|end(?:ed|ing)?(?: of)?|completed?|exit(?:ing)?|leaving|successfully) (?:the )?${WORK}` +
+    '|reconcil(?:e|er|ing|iation)\\b[\\w ]{0,40}?\\b(?:complete[d]?|finished|done|succe\\w+|exit|end(?:ed)?|error|failed)(?:$|[^\\w ]| (?:in|for|with|after|successfully|=))' +
+    '|reconciled(?:$|\\W*succ)|failed to reconcile$)',
+  'i',
+);
+const START = new RegExp(
+  `^[^a-z]*(?:(?:start(?:ing|ed)?|begin(?:ning)?|enter(?:ing)?) (?:to |the |a )?(?:${WORK}|process)(?<!reconcilers?)` +
+    '|reconcil(?:e|ing)|reconciliation (?:start|beg)\\w+|sync(?:ing)?|processing|handling|refreshing)(?![\\w-])',
+  'i',
+);
+const NOT_A_START = /fail|error|skip|cancel|requeue|event\b|returned|triggered/i;
+const OUTSIDE =
+  /^(?:(?:en|re)?queu(?:e|e?ing)\b(?! after)|adding \w+ to (?:the )?(?:work)?queue|[\w ]{1,40} (?:create|update|delete|generic) event\.?$|(?:got |received )?(?:create|update|delete|generic) event\b|starting (?:eventsource|controller|workers)$)/i;
+/** Files of client-go that log from goroutines of their own. */
+const LIBRARY_CALLER =
+  /(?:^|\/)(?:reflector|leaderelection|shared_informer|request|trace|streamwatcher|warnings|warning_handler|certwatcher)\.go:/;
+const KIND_AFTER_WORK =
+  /(?:reconcil|sync|process|handl)\w* (?:the |for |of )?([A-Za-z][A-Za-z\d]+)(?:$|[^\w./-])(?![a-z]+ [a-z]+)/i;
+const NOT_A_KIND =
+  /^(?:loop|start|beg|enter|exit|end|for|of|the|to|with|request|resource|object|key|item|work$|run|operation|op|done|error|succe|complet|finish|fail|status|state|up|cr|called|app)/i;
+
+export function readPhrasing(message: string, caller: string, format: string): Phrasing {
+  const text = message.slice(0, MAX_PHRASING_LENGTH);
+  const [, first = '', second = ''] = FIRST_WORDS.exec(text) ?? [];
+  const isText = format === 'text';
+  const match = isText ? null : PREFIX.exec(text);
+  const rest = isText ? '' : text.slice(match?.[0].length);
+  const isLibrary = LIBRARY_CALLER.test(caller);
+  const mark = isLibrary ? Mark.Outside : markOf(rest);
+  const isBoundary = mark === Mark.Start || mark === Mark.End;
+  const word = isBoundary ? KIND_AFTER_WORK.exec(rest)?.[1] : undefined;
+  return {
+    mark,
+    opening:
+      mark === Mark.Start
+        ? (rest.toLowerCase().match(/(?<![\w./"'-])[a-z]+(?![\w./-])/g) ?? []).slice(0, 3).join(' ')
+        : '',
+    kind: word && !NOT_A_KIND.test(word) ? capitalised(word) : undefined,
+    firstWords: [first, second],
+    rest,
+    isLibrary,
+    prefix: match ? prefixIdentity(match, mark === Mark.Start || format === 'kopf') : undefined,
+  };
+}
+
+/** The message without the object that some operators put in front of every line. */
+export function withoutPrefix(message: string, objectName: string): string {
+  const prefix = PREFIX.exec(message.slice(0, MAX_PHRASING_LENGTH))?.[0];
+  return prefix?.includes(objectName) ? message.slice(prefix.length) : message;
+}
+
+function markOf(message: string): Mark {
+  if (OUTSIDE.test(message)) return Mark.Outside;
+  if (END.test(message)) return Mark.End;
+  return START.test(message) && !NOT_A_START.test(message.replace(/["'(].*|\S*[/-]\S*/g, '')) ? Mark.Start : Mark.None;
+}
+
+/** A bare word before a colon is as often a component as an object, so it needs a reason to be believed. */
+function prefixIdentity(match: RegExpExecArray, believesBareName: boolean): Identity | undefined {
+  const kind = match[3];
+  const namespace = match[1] ?? match[4] ?? match[6];
+  const name = match[2] ?? match[5] ?? match[7];
+  if (!kind && !believesBareName && (!namespace || name.endsWith('.go'))) return undefined;
+  return new Identity(namespace, name, kind, kind ? KindEvidence.Stated : KindEvidence.Unknown);
+}
+
+const NAMESPACED = new RegExp(`(?:^|([A-Za-z]+)?:?[ =(]["'<[]?)(${NAMESPACE})/(${NAME})(?![\\w/-]|\\.\\w)`, 'g');
+const BARE_NAME = new RegExp(
+  `(?<!namespace )["'](${NAME})["']|^\\S+ (?:(?:for|of|the|[a-z]+ing) )?[A-Z]\\w+:? (${NAME})$|[ =](?=\\S*[\\d-])([a-z][a-z\\d.-]*[a-z\\d])$`,
+);
+const NOT_A_NAME = /^(?:v\d\w*|[\d.]+|o|or|update|delete|a[mr][dm]64|s390x|ppc64le)$/;
+
+/** The object that a message names. Only a start or an end may name it without a kind or a namespace. */
+export function identityInMessage({ mark, rest, kind }: Phrasing): Identity | undefined {
+  const isBoundary = mark === Mark.Start || mark === Mark.End;
+  NAMESPACED.lastIndex = 0;
+  for (let match; rest.includes('/') && (match = NAMESPACED.exec(rest));) {
+    const [, word = '', namespace, name] = match;
+    if (NOT_A_NAME.test(name)) continue;
+    const named =
+      kind ??
+      builtInKind(word) ??
+      (/^[A-Z][A-Za-z]*[a-z](?<!ing|ed|[DP]elete|Get|Create|Update)$/.test(word) ? word : undefined);
+    if (named || isBoundary)
+      return new Identity(namespace, name, named, named ? KindEvidence.Worded : KindEvidence.Unknown);
+  }
+  const match = isBoundary ? BARE_NAME.exec(rest) : undefined;
+  const name = match?.[1] ?? match?.[2] ?? match?.[3];
+  return name && !NOT_A_KIND.test(name.replace(/.*[\d-].*/, '-'))
+    ? new Identity(undefined, name, kind, kind ? KindEvidence.Worded : KindEvidence.Unknown)
+    : undefined;
+}
+
+const MENTION = new RegExp(
+  `(?<![\\w./-])(?:${NAMESPACE}/${NAME}|(?<=^|["']|: |[A-Z][a-z]+ )${NAME}(?=["':]|$)|[a-z][a-z\\d]*-[a-z\\d.-]*[a-z\\d])(?![\\w/-])`,
+  'g',
+);
+const MAX_MENTIONS = 4;
+
+/** Words that may be the name of an object, separated by spaces. */
+export function findMentions(text: string): string {
+  return text.slice(0, MAX_PHRASING_LENGTH).match(MENTION)?.slice(0, MAX_MENTIONS).join(' ') ?? '';
+}

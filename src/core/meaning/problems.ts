@@ -1,0 +1,93 @@
+import type { Entry } from '../syntax/entry';
+import type { KubeEvent } from '../syntax/payloads/event';
+import { maskVolatile } from '../index/volatile';
+import type { Problem } from './statement';
+
+const ERROR_KEYS = ['error', 'err', 'error.message', 'exception', 'Error', 'panic'];
+const NO_ERROR = ['', '<nil>', 'nil', 'null', 'false', '{}', '[]'];
+const CONFLICT = 'the object has been modified';
+const FAILURE_WORDS = /\b(?:fail(?:ed|ure)?|error|unable|cannot|can't|could(?: not|n't))\b/i;
+const MAX_ERROR_LENGTH = 2000;
+const MAX_CAUSE_LENGTH = 200;
+/** Fewer words than this, such as "not found", are too vague to be a cause by themselves. */
+const MIN_CAUSE_WORDS = 3;
+
+/** Failures of the network and of the API server, which each caller wraps in words of its own on both sides. */
+const KNOWN_ROOTS: readonly (readonly [RegExp, string])[] = [
+  [/leader ?election lost|failed to renew lease/i, 'lease lost'],
+  [/connection refused/, 'refused by '],
+  [/no route to host/, 'no route to '],
+  [/context deadline exceeded|i\/o timeout|response in the time allotted|Client\.Timeout exceeded/, 'timeout '],
+];
+
+/** The error that a record carries beside its message. */
+export function errorOf({ fields }: Entry): string | undefined {
+  for (const { key, value } of fields)
+    if (ERROR_KEYS.includes(key)) return NO_ERROR.includes(value) ? undefined : value;
+  return undefined;
+}
+
+/** The text that says what went wrong. */
+export function troubleOf(entry: Entry, event: KubeEvent | undefined): string {
+  return event?.text ?? errorOf(entry) ?? exceptionIn(entry) ?? entry.message;
+}
+
+/** The root of a Java or Python trace: its last line that names an exception. */
+export function exceptionIn({ body }: Entry): string | undefined {
+  return body
+    .slice(-20_000)
+    .match(/(?<=^(?:Caused by: )?)[\w.$]*(?:Error|Exception)\b.*/gm)
+    ?.at(-1);
+}
+
+/** The level does not tell the outcome: conflicts and Warning events are often logged at info or debug. */
+export function problemKindOf(entry: Entry, event: KubeEvent | undefined): Problem['kind'] | undefined {
+  const { level, message } = entry;
+  const error = errorOf(entry);
+  if (event && event.type !== 'Warning') return undefined;
+  if ((event?.text ?? error ?? message).includes(CONFLICT)) return 'conflict';
+  if (event) return 'warning-event';
+  if (level === 'error' || level === 'fatal' || error !== undefined) return 'error';
+  if (level !== 'warning') return undefined;
+  return FAILURE_WORDS.test(message.slice(0, MAX_CAUSE_LENGTH)) ? 'error' : 'warning';
+}
+
+/** The end of an error chain, which is where Go puts the root, as it was written. */
+function rootOf(trouble: string): string {
+  // A dumped object or an HTTP body explains nothing, and would end the chain.
+  const text = trouble
+    .slice(0, MAX_ERROR_LENGTH)
+    .replace(/(?::? &?[\w.]+\{|: \{|\n\s*goroutine )[^]*/, '')
+    .replace(/[\s\].:]+$/, '');
+  const refusal = / is (?:forbidden|invalid): /.exec(text);
+  if (refusal) return text.slice(refusal.index + refusal[0].length);
+  const links = text.split(': ');
+  let first = links.length - 1;
+  const words = (): number =>
+    links
+      .slice(first)
+      .join(' ')
+      .match(/(?<![\w="-])[A-Za-z/]{2,}(?![\w=-])/g)?.length ?? 0;
+  while (first > 0 && (words() < MIN_CAUSE_WORDS || /^(?:dial|read|write) (?:tcp|udp)|^lookup /.test(links[first - 1])))
+    first--;
+  return links.slice(first).join(': ');
+}
+
+/** The root without the names and numbers that differ between objects and between retries. */
+export function causeOf(trouble: string, objectName: string | undefined): string {
+  const known = KNOWN_ROOTS.find(([pattern]) => pattern.test(trouble.slice(0, MAX_ERROR_LENGTH)));
+  if (known)
+    return known[1] + (/(?:dial tcp|lookup \S+ on) (\S+): /.exec(trouble.slice(0, MAX_ERROR_LENGTH))?.[1] ?? '');
+  const root = maskVolatile(rootOf(trouble).slice(0, 2 * MAX_CAUSE_LENGTH)).replace(
+    / \((?:get|put|post|patch|delete) .*\)$/,
+    '',
+  );
+  return (objectName ? root.replaceAll(`"${objectName}"`, '"…"') : root)
+    .replace(/(?<=namespaces? )"?[a-z\d-]+"?|https?:\/\/[^\s"]+|\d+(?:\.\d+){3}/g, '…')
+    .replace(/[\w./-]+/g, (word) =>
+      /\d.*[-/]|[-/].*\d|-.*-/.test(word) || (objectName && word.startsWith(`${objectName}-`)) ? '…' : word,
+    )
+    .replace(/(?<!(?:code|status|Code|…)[ :=]{0,3}\d*)\d+/g, '#')
+    .slice(0, MAX_CAUSE_LENGTH)
+    .toLowerCase();
+}

@@ -1,0 +1,156 @@
+import { ensure } from '../../bytes/tables';
+import { type Entry, fieldOf } from '../../syntax/entry';
+import type { ProfileKeys } from '../../syntax/formats/keys';
+import type { KubeEvent } from '../../syntax/payloads/event';
+import type { Profile, Rule } from './schema';
+import { COMMON_STATES, CAPTURES, type Captures, type State } from './vocabulary';
+
+/** A compiled pattern: the named groups of a match, or undefined. */
+export type Matcher = (text: string) => Captures | undefined;
+
+/** A profile with the means to compile its patterns. Users' patterns get an engine that cannot run away. */
+export interface LoadedProfile {
+  readonly profile: Profile;
+  readonly compile: (pattern: string) => Matcher;
+}
+
+export interface Match {
+  readonly rule: Rule;
+  readonly captures: Captures;
+}
+
+export interface ChildRule {
+  readonly owners: readonly string[] | undefined;
+  readonly kindPrefix: boolean;
+  readonly suffix: Matcher;
+  readonly replicaType: string | undefined;
+}
+
+interface CompiledRule {
+  readonly rule: Rule;
+  /** The letters that a matching message must begin with, where the pattern shows them. */
+  readonly opening: string;
+  readonly message: Matcher | undefined;
+  readonly event: Matcher | undefined;
+  readonly fields: readonly (readonly [string, Matcher])[];
+}
+
+const OPENING_LENGTH = 3;
+const OPENING = /^\^([\w ]{3})(?![?*{])/;
+/** What a message means shows at its start; the rest can be a dump of any size. */
+const MAX_MATCHED_LENGTH = 2000;
+const NO_CAPTURES: Captures = {};
+
+export function nativeMatcher(pattern: string): Matcher {
+  let compiled: RegExp | undefined;
+  return (text) => {
+    const match = (compiled ??= new RegExp(pattern)).exec(text);
+    return match ? (match.groups ?? NO_CAPTURES) : undefined;
+  };
+}
+
+/** All profiles as one. Earlier profiles win. */
+export class Rulebook {
+  readonly keys: ProfileKeys;
+  readonly jobKinds: ReadonlySet<string>;
+  readonly objectKeys: ReadonlyMap<string, string>;
+  readonly children = new Map<string, ChildRule[]>();
+  readonly #states: ReadonlyMap<string, State>;
+  readonly #eventRules = new Map<string, CompiledRule[]>();
+  readonly #rules: CompiledRule[];
+  readonly #rulesByOpening = new Map<string, CompiledRule[]>();
+
+  constructor(loaded: readonly LoadedProfile[]) {
+    const profiles = loaded.map(({ profile }) => profile);
+    const all = (key: 'jobKinds' | keyof ProfileKeys): string[] => profiles.flatMap((profile) => profile[key] ?? []);
+    const weakestFirst = profiles.toReversed();
+    this.keys = { cycleKeys: all('cycleKeys'), passKeys: all('passKeys'), volatileKeys: all('volatileKeys') };
+    this.jobKinds = new Set(all('jobKinds'));
+    this.objectKeys = new Map(weakestFirst.flatMap(({ objectKeys }) => Object.entries(objectKeys ?? {})));
+    this.#states = new Map(
+      [COMMON_STATES, ...weakestFirst.map(({ states }) => states ?? {})]
+        .flatMap((states) => Object.entries(states))
+        .map(([word, state]) => [word.toLowerCase(), state]),
+    );
+    this.#rules = loaded.flatMap(({ profile, compile }) =>
+      (profile.rules ?? []).map((rule) => compileRule(rule, compile)),
+    );
+    for (const { profile, compile } of loaded) {
+      for (const { kind, owners, kindPrefix = false, suffix, replicaType } of profile.children ?? []) {
+        ensure(this.children, kind, () => []).push({
+          owners,
+          kindPrefix,
+          replicaType,
+          suffix: compile(`^(?:${suffix})$`),
+        });
+      }
+    }
+  }
+
+  stateOf(status: string): State {
+    return this.#states.get(status.toLowerCase()) ?? 'unknown';
+  }
+
+  match(entry: Entry, event: KubeEvent | undefined): Match | undefined {
+    const text = (event?.text ?? entry.message).slice(0, MAX_MATCHED_LENGTH);
+    for (const compiled of event ? this.#rulesForEvent(event.reason) : this.#rulesForMessage(text)) {
+      const captures = matchRule(compiled, text, entry, event);
+      if (captures) return { rule: compiled.rule, captures };
+    }
+    return undefined;
+  }
+
+  #rulesForEvent(reason: string): readonly CompiledRule[] {
+    return ensure(this.#eventRules, reason, () => this.#rules.filter(({ event }) => event?.(reason)));
+  }
+
+  #rulesForMessage(message: string): readonly CompiledRule[] {
+    const opening = message.slice(0, OPENING_LENGTH);
+    return ensure(this.#rulesByOpening, opening, () =>
+      this.#rules.filter((rule) => !rule.event && opening.startsWith(rule.opening)),
+    );
+  }
+}
+
+function compileRule(rule: Rule, compile: LoadedProfile['compile']): CompiledRule {
+  const { message, event, fields = {} } = rule;
+  const hasTopLevelChoice = message
+    ?.replace(/\\.|\[[^\]]*\]/g, '')
+    .replace(/\(.*\)/, '')
+    .includes('|');
+  return {
+    rule,
+    opening: hasTopLevelChoice ? '' : (OPENING.exec(message ?? '')?.[1] ?? ''),
+    message: message === undefined ? undefined : compile(message),
+    event: event === undefined ? undefined : compile(event),
+    fields: Object.entries(fields).map(([key, pattern]) => [key, compile(pattern)]),
+  };
+}
+
+function matchRule(
+  compiled: CompiledRule,
+  text: string,
+  entry: Entry,
+  event: KubeEvent | undefined,
+): Captures | undefined {
+  const fromMessage = compiled.message ? compiled.message(text) : NO_CAPTURES;
+  if (!fromMessage) return undefined;
+  let captures = fromMessage;
+  for (const [key, matcher] of compiled.fields) {
+    const value = key === 'logger' ? entry.logger : event && key === 'kind' ? event.object?.kind : fieldOf(entry, key);
+    const fromField = value === undefined ? undefined : matcher(value.slice(0, MAX_MATCHED_LENGTH));
+    if (!fromField) return undefined;
+    captures = merged(captures, fromField);
+  }
+  if (event) captures = merged(captures, compiled.event?.(event.reason));
+  return merged(captures, compiled.rule.set);
+}
+
+/** A group that took no part in its match leaves the capture to the other side. */
+function merged(captures: Captures, more: Captures | undefined): Captures {
+  if (!more || more === NO_CAPTURES) return captures;
+  if (captures === NO_CAPTURES) return more;
+  const result: Captures = {};
+  for (const capture of CAPTURES) result[capture] = captures[capture] ?? more[capture];
+  return result;
+}

@@ -1,0 +1,107 @@
+import type { Role } from '../syntax/formats/keys';
+import type { Rank } from '../syntax/formats/levels';
+import type { Notice } from './profiles/vocabulary';
+
+/** The place of a record in a cycle. */
+export enum Mark {
+  None,
+  Start,
+  End,
+  PassStart,
+  PassEnd,
+  /** Watch handlers, queues and client libraries, which run beside the cycles. */
+  Outside,
+  /** Written asynchronously, so it can land late. */
+  Event,
+  /** In a cycle, but its coming and going does not make the cycle new. */
+  Incidental,
+  /** A recurring message that stands in for a start. Only the analysis gives this mark. */
+  InferredStart,
+}
+
+/** Whether a record can land after its cycle, and so has no say in what the cycle is. */
+export function isLate(mark: Mark): boolean {
+  return mark === Mark.Event || mark === Mark.Incidental;
+}
+
+/** How sure a subject's kind is. */
+export enum KindEvidence {
+  Unknown,
+  /** From the wording, as in "Reconciling Widget". */
+  Worded,
+  /** From the key that holds the name. */
+  Keyed,
+  Stated,
+}
+
+/** An object as one record writes it. The analysis works out which subjects are the same object. */
+export interface Subject {
+  readonly id: number;
+  readonly kind: string;
+  readonly evidence: KindEvidence;
+  readonly namespace: string | undefined;
+  readonly name: string;
+  readonly nameId: number;
+  /** The number of the namespace and name together. */
+  readonly place: number;
+  readonly controller: number;
+}
+
+/** What a record says of an object's state. */
+export interface Facts {
+  readonly status: string | undefined;
+  readonly reason: string | undefined;
+  readonly pod: string | undefined;
+  readonly podNamespace: string | undefined;
+  readonly podStatus: string | undefined;
+  readonly exitCode: number | undefined;
+  readonly replicaType: string | undefined;
+  readonly index: string | undefined;
+  readonly expected: number | undefined;
+  readonly running: number | undefined;
+  readonly succeeded: number | undefined;
+  readonly failed: number | undefined;
+}
+
+export interface Problem {
+  readonly kind: 'error' | 'warning' | 'conflict' | 'warning-event';
+  /** The root of the error, without names and numbers. Equal causes are one finding. */
+  readonly cause: string;
+}
+
+/** What a record says, apart from its volatile values. It is worked out once, however often it is logged. */
+export interface Statement {
+  readonly format: string;
+  readonly rank: Rank;
+  readonly verbosity: number;
+  /** Nothing but blanks or the punctuation around an export. */
+  readonly isFiller: boolean;
+  /** The number of the pod that a wrapper named; 0 for none. */
+  readonly pod: number;
+  /** The number of the controller; 0 for none. */
+  readonly controller: number;
+  readonly subject: Subject | undefined;
+  readonly uid: string;
+  /** Without a subject: words that may name an object known from elsewhere. */
+  readonly mentions: string;
+  readonly mark: Mark;
+  /** A profile gave the mark, so it needs no support from the rest of the log. */
+  readonly isMarkSure: boolean;
+  /** For a start: its first words, which tell rival starts apart. */
+  readonly wording: string;
+  /** An end that makes no cycle by itself. */
+  readonly needsStart: boolean;
+  /** An end that says how long its cycle took. */
+  readonly isTimed: boolean;
+  readonly idKey: string;
+  readonly idRole: Role;
+  /** The cycle id is a count, which starts again with each process. */
+  readonly isIdCounted: boolean;
+  /** Equal for statements from one place in the operator's code. */
+  readonly family: number;
+  /** Equal within a family when only small numbers differ; 0 for one that must never be grouped with its family. */
+  readonly topic: number;
+  readonly facts: Facts | undefined;
+  readonly problem: Problem | undefined;
+  readonly notice: Notice | undefined;
+}

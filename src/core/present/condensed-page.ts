@@ -1,0 +1,56 @@
+import { NONE } from '../analysis/kube-object';
+import { counted } from './words/units';
+import type { CondensedLine, CondensedRows } from './condensed';
+import type { View } from './view';
+
+/** Well within what the editor updates in place. */
+const LIVE_LENGTH = 50_000;
+
+/** One page of the condensed view as a document. For a live log, the oldest rows give up their examples to keep it small. */
+export function condensedPage(
+  view: View,
+  rows: CondensedRows,
+  page: number,
+  hiddenFields: readonly string[],
+  isLive: boolean,
+): CondensedLine[] {
+  const { pageCount } = rows;
+  const link = (text: string, target: number): CondensedLine[] =>
+    target >= 0 && target < pageCount && target !== page ? [{ text, record: target, role: 'page' }] : [];
+  const plain = (text: string): CondensedLine => ({ text, record: NONE, role: 'heading' });
+  const where = plain(`Page ${page + 1} of ${pageCount}; ${counted(view.shownRows.rows.length, 'row')} in all`);
+  const top =
+    pageCount === 1
+      ? []
+      : [
+          where,
+          ...link('← previous page', page - 1),
+          ...link('→ next page', page + 1),
+          ...link('→ last page', page + 2 < pageCount ? pageCount - 1 : NONE),
+          plain(''),
+        ];
+  const body = rows.page(page, hiddenFields);
+  const lines = [
+    ...view.heading(),
+    ...top,
+    ...(body.length > 0 ? body : [plain('No records.')]),
+    ...link('→ next page', page + 1),
+  ];
+  return isLive ? withinLength(lines) : lines;
+}
+
+function withinLength(lines: readonly CondensedLine[]): CondensedLine[] {
+  let excess = lines.reduce((sum, { text }) => sum + text.length + 1, 0) - LIVE_LENGTH;
+  let isDropping = false;
+  return lines.flatMap((line): CondensedLine[] => {
+    if (line.role !== 'row') {
+      if (!isDropping || (line.role !== 'record' && line.role !== 'more')) return [line];
+      excess -= line.text.length + 1;
+      return [];
+    }
+    isDropping = excess > 0;
+    const more: CondensedLine = { text: '    … its records: list them all', record: line.record, role: 'more' };
+    if (isDropping) excess += more.text.length + 1;
+    return isDropping ? [line, more] : [line];
+  });
+}

@@ -1,0 +1,121 @@
+import type { Analysis } from '../analysis/analysis';
+import { CycleFlag } from '../analysis/cycle-table';
+import { type KubeObject, NONE } from '../analysis/kube-object';
+import { describeFinding } from '../findings';
+import { firstOf, lastOf } from '../findings/finding';
+import { PIECE } from '../index/record-table';
+import { isoTime } from './words/times';
+import type { View } from './view';
+
+/** The keys of `--json` whose values are lists, which can be long enough to need writing bit by bit. */
+export function summaryJson(view: View): { totals: object; objects: Iterable<object>; findings: Iterable<object> } {
+  const { lines, records, cycles, runs, levels, inferredCycles, formats } = view.summary.totals;
+  const filtered = view.conditions.length > 0 ? { shownRecords: view.shownRows.shownRecords } : {};
+  const totals = {
+    lines,
+    records,
+    cycles,
+    runs,
+    levels,
+    inferredCycles,
+    formats,
+    notes: view.summary.notes,
+    ...filtered,
+  };
+  return { totals, objects: objectsJson(view), findings: findingsJson(view) };
+}
+
+function* objectsJson(view: View): Generator<object> {
+  const { analysis } = view.describer;
+  let objects = analysis.objects.list.filter(({ first }) => first !== NONE);
+  if (view.conditions.length > 0) {
+    const shown = new Set<number>();
+    for (let record = 0; record < analysis.log.count; record++)
+      if (view.isShown(record)) shown.add(analysis.objectIdOf(record));
+    objects = objects.filter(({ id }) => shown.has(id));
+  }
+  for (const object of objects.sort((a, b) => a.first - b.first)) yield objectJson(analysis, object);
+}
+
+function objectJson({ log }: Analysis, object: KubeObject): object {
+  const { kind, namespace, name, state, cycles, runs, errors, lifecycle, owner } = object;
+  const pods = lifecycle
+    ? Array.from(lifecycle.pods.values(), (pod) => ({
+        name: pod.name,
+        replicaType: pod.replicaType ?? null,
+        state: pod.state,
+        exitCode: pod.exitCode ?? null,
+      }))
+    : [];
+  return {
+    kind: kind || null,
+    namespace: namespace || null,
+    name,
+    state,
+    cycles,
+    runs,
+    pods,
+    status: lifecycle?.status || null,
+    errors,
+    owner: owner ? `${owner.kind}/${owner.key}` : null,
+    replicas: lifecycle
+      ? Array.from(lifecycle.replicas.values(), ({ type, counts }) => ({
+          replicaType: type.toLowerCase(),
+          running: counts.running,
+          expected: counts.expected ?? null,
+        }))
+      : [],
+    lives: lifecycle?.lives.map(({ uid, first, state }) => ({ uid, line: log.lineOf(first) + 1, state })) ?? [],
+  };
+}
+
+function* findingsJson({ findings, describer }: View): Generator<object> {
+  const { log } = describer.analysis;
+  for (const [group, members] of findings.entries()) {
+    for (const finding of members) {
+      const [first, last] = [firstOf(finding), lastOf(finding)];
+      yield {
+        kind: finding.kind,
+        severity: finding.severity,
+        object: finding.object?.key ?? null,
+        line: log.lineOf(first) + 1,
+        count: finding.count,
+        message: describeFinding(describer, finding),
+        group,
+        recovered: finding.recovered ?? null,
+        lastLine: log.lineOf(last) + 1,
+        time: isoTime(log.time[first], log.clock[first]),
+        lastTime: isoTime(log.time[last], log.clock[last]),
+        file: log.fileOf(first).name,
+      };
+    }
+  }
+}
+
+/** One file's records come in the order of its lines; several files' in the order of time. */
+export function* recordsJson(view: View): Generator<object> {
+  const { analysis } = view.describer;
+  const { log, cycles } = analysis;
+  const isReversed = log.files.length === 1 && log.files[0].layout.newestFirst;
+  for (let step = 0; step < log.count; step++) {
+    const record = isReversed ? log.count - 1 - step : step;
+    if (log.statement[record] === PIECE || !view.isShown(record)) continue;
+    const { format, level, message, pod, isCut } = log.entry(record);
+    const [first, last] = log.linesOf(record);
+    const cycle = cycles.ofRecord[record];
+    yield {
+      line: first + 1,
+      endLine: last + 1,
+      format,
+      time: isoTime(log.time[record], log.clock[record]),
+      level: level ?? null,
+      message,
+      object: analysis.objectOf(record)?.key ?? null,
+      cycle: cycle === NONE ? null : cycle,
+      file: log.fileOf(record).name,
+      pod: pod || undefined,
+      inferred: (cycle !== NONE && cycles.has(cycle, CycleFlag.Inferred)) || undefined,
+      cut: isCut || undefined,
+    };
+  }
+}

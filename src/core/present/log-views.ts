@@ -1,0 +1,53 @@
+import { Analysis } from '../analysis/analysis';
+import type { Log } from '../analysis/log';
+import { findAll } from '../findings';
+import type { Matcher } from '../meaning/profiles/rulebook';
+import { Describer } from './words/describer';
+import type { Zone } from './words/times';
+import { type Condition, select } from '../query/filter';
+import { totalsOf } from './totals';
+import { reportOf } from './report';
+import { type LogSummary, View } from './view';
+
+/** What the core needs from its host to apply a filter. */
+export interface FilterTools {
+  readonly compilePattern: (pattern: string) => Matcher;
+  /** Lets other work in. It may throw, to cancel. */
+  readonly pause: () => Promise<void> | undefined;
+}
+
+/** One analysed state of a log: where every view starts. */
+export class LogViews {
+  readonly analysis: Analysis;
+  readonly summary: LogSummary;
+  readonly #plainViews = new Map<Zone, View>();
+
+  constructor(log: Log, notes: readonly string[] = []) {
+    this.analysis = new Analysis(log);
+    const totals = totalsOf(this.analysis);
+    const isUnknown = totals.records > totals.blanks && totals.formats.text === totals.records;
+    const formatNote = isUnknown ? ['no line is in a format that Loopfold knows, so all are shown as text'] : [];
+    this.summary = { totals, findings: findAll(this.analysis), notes: [...notes, ...log.assumptions, ...formatNote] };
+  }
+
+  /** The whole log, unfiltered. */
+  whole(zone: Zone = 'utc'): View {
+    let view = this.#plainViews.get(zone);
+    if (!view)
+      this.#plainViews.set(zone, (view = new View(new Describer(this.analysis, zone), this.summary, [], undefined)));
+    return view;
+  }
+
+  async filtered(conditions: readonly Condition[], zone: Zone, { compilePattern, pause }: FilterTools): Promise<View> {
+    const { describer } = this.whole(zone);
+    if (conditions.length === 0) return this.whole(zone);
+    for (const selection = select({ describer, compilePattern }, conditions); ; await pause()) {
+      const step = selection.next();
+      if (step.done) return new View(describer, this.summary, conditions, step.value);
+    }
+  }
+
+  report(view: View, zone: Zone, masksSecrets: boolean): string {
+    return reportOf(view.toldBy(new Describer(this.analysis, zone, masksSecrets)), masksSecrets);
+  }
+}

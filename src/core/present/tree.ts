@@ -1,0 +1,285 @@
+import { type Change, type KubeObject, type Pod, type Lifecycle } from '../analysis/kube-object';
+import { ensure } from '../bytes/tables';
+import { describeFinding, type FindingGroup } from '../findings';
+import { type Finding, firstOf } from '../findings/finding';
+import { oneLine } from '../syntax/payloads/printable';
+import type { State } from '../meaning/profiles/vocabulary';
+import { countsLabel, describeChange, podLabel } from './words/changes';
+import type { Describer } from './words/describer';
+import { counted } from './words/units';
+import type { ObjectIndex } from './object-index';
+import { fixed, listOf, type NodeList, type TreeNode } from './tree-node';
+import type { View } from './view';
+
+/** More jobs than this are grouped by kind like other objects. */
+const MAX_JOBS_AT_TOP = 30;
+const MAX_OPEN_JOBS = 3;
+const MAX_OPEN_FINDINGS = 10;
+
+/** The job explorer: findings, then job → replica type → pod, then other objects by kind. */
+export class Tree {
+  readonly #view: View;
+  readonly #describer: Describer;
+  readonly #objectIndex: ObjectIndex;
+
+  constructor(view: View, objectIndex: ObjectIndex) {
+    this.#view = view;
+    this.#describer = view.describer;
+    this.#objectIndex = objectIndex;
+  }
+
+  root(): NodeList {
+    const { jobs, others } = this.#objectIndex;
+    const { findings } = this.#view;
+    const jobsByKind = new Map<string, KubeObject[]>();
+    if (jobs.length > MAX_JOBS_AT_TOP) for (const job of jobs) ensure(jobsByKind, job.kind, () => []).push(job);
+    const kindNode = (prefix: string, [kind, objects]: [string, KubeObject[]]): TreeNode => ({
+      key: prefix + kind,
+      label: kind || 'Kind not logged',
+      description: counted(objects.length, 'object'),
+      icon: 'kind',
+      isOpen: jobs.length === 0 && others.size === 1,
+      children: () => listOf(objects, (object) => this.#objectNode(object, false, false)),
+    });
+    return fixed([
+      findings.length > 0 && {
+        key: 'findings',
+        label: 'Findings',
+        description: describeSeverities(findings),
+        icon: 'findings',
+        isOpen: findings.length <= MAX_OPEN_FINDINGS || jobs.length === 0,
+        children: () => listOf(findings, (group) => this.#groupNode(group)),
+      },
+      ...(jobsByKind.size > 0 ? [] : jobs.map((job) => this.#objectNode(job, true, jobs.length <= MAX_OPEN_JOBS))),
+      ...[...jobsByKind].map((kind) => kindNode('jobs ', kind)),
+      ...[...others].map((kind) => kindNode('kind ', kind)),
+    ]);
+  }
+
+  #groupNode(group: FindingGroup): TreeNode {
+    const worst = this.#findingNode(group[0]);
+    if (group.length === 1) return worst;
+    const unit = group[0].kind.startsWith('pod-') ? 'pod' : 'object';
+    return {
+      ...worst,
+      key: `${group[0].kind} ${group[0].cause}`,
+      description: `${counted(group.length, unit)} · ${group[0].severity}`,
+      object: undefined,
+      children: () => listOf(group, (finding) => this.#findingNode(finding)),
+    };
+  }
+
+  #findingNode(finding: Finding): TreeNode {
+    const describer = this.#describer;
+    const { kind, severity, object, records } = finding;
+    return {
+      key: `${kind} ${object?.id} ${firstOf(finding)}`,
+      label: finding.describe(describer),
+      description: [object && describer.nameOf(object), describer.times.of(firstOf(finding)), severity]
+        .filter(Boolean)
+        .join(' · '),
+      tooltip: `${severity}, ${kind}\n${describeFinding(describer, finding)}`,
+      icon: severity,
+      record: firstOf(finding),
+      object: object && filterValue(object),
+      children:
+        records.length < 2
+          ? undefined
+          : () =>
+              listOf(records, (record) => ({
+                key: `${record}`,
+                label: describer.placeOf(record),
+                description: describer.times.of(record),
+                icon: 'line',
+                record,
+              })),
+    };
+  }
+
+  #objectNode(object: KubeObject, withKind: boolean, isOpen: boolean): TreeNode {
+    const { lifecycle, errors, cycles, kind } = object;
+    const summary = [
+      lifecycle && describeState(lifecycle),
+      errors > 0 && counted(errors, 'error line'),
+      cycles > 0 && counted(cycles, 'cycle'),
+    ].filter(Boolean);
+    const hasChildren =
+      !!lifecycle ||
+      cycles > 0 ||
+      this.#objectIndex.findings.has(object) ||
+      this.#objectIndex.children.of(object.id).length > 0;
+    return {
+      key: filterValue(object),
+      label: object.name,
+      description: [...summary, [withKind && kind, object.namespace].filter(Boolean).join(' in ')]
+        .filter(Boolean)
+        .join(' · '),
+      tooltip: [`${kind} ${object.key}`.trim(), `State: ${object.state}`, lifecycle?.reason, ...summary]
+        .filter((line) => !!line)
+        .map((line) => oneLine(line as string))
+        .join('\n'),
+      icon: object.state,
+      record:
+        lifecycle?.history.findLast(({ about, isImplied }) => about === 'object' && !isImplied)?.record ?? object.first,
+      object: filterValue(object),
+      isOpen,
+      children: hasChildren ? () => this.#partsOf(object) : undefined,
+    };
+  }
+
+  #partsOf(object: KubeObject): NodeList {
+    const { objects } = this.#describer.analysis;
+    const { lifecycle } = object;
+    const owned = Array.from(this.#objectIndex.children.of(object.id), (id) => objects.list[id]).filter(
+      ({ kind }) => kind !== 'Pod',
+    );
+    const findings = this.#objectIndex.findings.get(object) ?? [];
+    const runs = this.#objectIndex.runs.of(object.id);
+    const history = lifecycle ? historyOf(lifecycle) : [];
+    const { shownRows } = this.#view;
+    return fixed([
+      ...(lifecycle ? this.#replicaNodes(object, lifecycle) : []),
+      ...owned.map((child) => this.#objectNode(child, true, false)),
+      findings.length > 0 && {
+        key: 'findings',
+        label: 'Findings',
+        description: String(findings.length),
+        icon: 'findings',
+        children: () => listOf(findings, (finding) => this.#findingNode(finding)),
+      },
+      lifecycle &&
+        lifecycle.lives.length > 1 && {
+          key: 'lives',
+          label: 'Lives',
+          description: `created ${counted(lifecycle.lives.length, 'time')} under this name`,
+          icon: 'history',
+          children: () =>
+            listOf(lifecycle.lives, ({ uid, first, state }, index) => ({
+              key: `${index}`,
+              label: `From ${this.#describer.times.of(first) || this.#describer.placeOf(first)}`,
+              description: `${state} · UID ${uid}`,
+              icon: state,
+              record: first,
+            })),
+        },
+      history.length > 0 && {
+        key: 'history',
+        label: 'History',
+        description: counted(history.length, 'change'),
+        icon: 'history',
+        children: () => this.#changeNodes(history),
+      },
+      runs.length > 0 && {
+        key: 'runs',
+        label: 'Runs',
+        description: `${counted(object.cycles, 'cycle')} in ${counted(object.runs, 'run')}`,
+        icon: 'runs',
+        children: () =>
+          listOf(runs, (row) => {
+            const { time, count, parts, record } = shownRows.text(row);
+            return {
+              key: `${record}`,
+              label: `${time} ${parts.join('; ')}`.trim(),
+              description: count,
+              icon: 'line',
+              record,
+            };
+          }),
+      },
+    ]);
+  }
+
+  #replicaNodes(object: KubeObject, lifecycle: Lifecycle): TreeNode[] {
+    const pods = new Map<string, Pod[]>();
+    const counts = new Map([...lifecycle.replicas.values()].map((replicas) => [replicas.type.toLowerCase(), replicas]));
+    const untyped = counts.size === 1 ? [...counts.keys()][0] : '';
+    for (const pod of lifecycle.pods.values()) ensure(pods, pod.replicaType ?? untyped, () => []).push(pod);
+    return [...new Set([...counts.keys(), ...pods.keys()])].sort().map((type): TreeNode => {
+      const members = (pods.get(type) ?? []).sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+      const replicas = counts.get(type);
+      const { running = 0, expected = 0, failed } = replicas?.counts ?? {};
+      const shared =
+        members.length > 0 && members.every(({ state }) => state === members[0].state) ? members[0].state : 'unknown';
+      const state: State = !replicas
+        ? shared
+        : failed
+          ? 'failed'
+          : running < expected
+            ? 'pending'
+            : running > 0
+              ? 'running'
+              : shared;
+      const amount = replicas ? countsLabel(replicas.counts) : counted(members.length, 'pod');
+      return {
+        key: `replicas ${type}`,
+        label: replicas?.type ?? (type || 'Pods'),
+        description: state === 'succeeded' ? `${counted(members.length, 'pod')} succeeded` : amount,
+        icon: state,
+        record: replicas?.last ?? members[0].first,
+        isOpen: lifecycle.pods.size <= 8,
+        children: members.length > 0 ? () => listOf(members, (pod) => this.#podNode(pod, object)) : undefined,
+      };
+    });
+  }
+
+  #podNode(pod: Pod, job: KubeObject): TreeNode {
+    const { history, state, exitCode, status, object } = pod;
+    const creations = history.filter(({ after }) => after).length;
+    const words = [
+      state === 'unknown' && status ? `last seen ${status}` : state,
+      exitCode !== undefined && `exit code ${exitCode}`,
+      creations > 0 && `created again ${creations}×`,
+    ];
+    return {
+      key: pod.name,
+      label: podLabel(pod, job),
+      description: words.filter(Boolean).join(' · '),
+      icon: state,
+      record: history.at(-1)?.record ?? pod.first,
+      object: object && filterValue(object),
+      children: object?.cycles
+        ? () => this.#partsOf(object)
+        : history.length > 1
+          ? () => this.#changeNodes(history)
+          : undefined,
+    };
+  }
+
+  #changeNodes(changes: readonly Change[]): NodeList {
+    return listOf(changes, (change, index) => ({
+      key: `${index}`,
+      label: `${this.#describer.times.of(change.record)} ${describeChange(change)}`.trim(),
+      icon: change.counts ? 'line' : change.state,
+      record: change.record,
+    }));
+  }
+}
+
+export function filterValue({ kind, key }: KubeObject): string {
+  return kind ? `${kind}/${key}` : key;
+}
+
+function historyOf({ history, pods, formerPods }: Lifecycle): Change[] {
+  const ofPods = [...formerPods, ...pods.values()].flatMap((pod) => pod.history.filter(({ isImplied }) => !isImplied));
+  return [...history, ...ofPods].sort((a, b) => a.record - b.record);
+}
+
+/** Names the replica types that still run once others have finished: the usual reason that a job never ends. */
+function describeState({ status, state, replicas }: Lifecycle): string {
+  const all = [...replicas.values()];
+  const running = all.filter(({ counts }) => counts.running! > 0).map(({ type }) => type);
+  const isPartlyDone = state === 'running' && running.length > 0 && all.some(({ counts }) => counts.expected === 0);
+  return isPartlyDone ? `only ${running.sort().join(' and ')} still running` : status;
+}
+
+function describeSeverities(groups: readonly FindingGroup[]): string {
+  const count = (severity: string): number => groups.filter(([worst]) => worst.severity === severity).length;
+  const [errors, warnings, infos] = [count('error'), count('warning'), count('info')];
+  return [
+    errors > 0 && counted(errors, 'error'),
+    warnings > 0 && counted(warnings, 'warning'),
+    infos > 0 && `${infos} info`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}

@@ -1,0 +1,87 @@
+import { NONE } from '../analysis/kube-object';
+import { describeGroup, type FindingGroup } from '../findings';
+import { firstOf } from '../findings/finding';
+import { oneLine } from '../syntax/payloads/printable';
+import type { Describer } from './words/describer';
+import { counted, formatCount } from './words/units';
+import type { CondensedLine } from './condensed';
+import { ShownRows } from './shown-rows';
+import { type Condition, describeCondition } from '../query/filter';
+import { headerOf, type Totals } from './totals';
+
+const MAX_FINDINGS_ON_TOP = 8;
+
+/** What is known of the whole log, whatever the filter. */
+export interface LogSummary {
+  readonly totals: Totals;
+  readonly findings: readonly FindingGroup[];
+  /** What was assumed or left out in reading it. */
+  readonly notes: readonly string[];
+}
+
+/** A log under one filter. */
+export class View {
+  readonly findings: readonly FindingGroup[];
+  readonly #shown: Uint8Array | undefined;
+  #shownRows: ShownRows | undefined;
+
+  constructor(
+    readonly describer: Describer,
+    readonly summary: LogSummary,
+    readonly conditions: readonly Condition[],
+    shown: Uint8Array | undefined,
+  ) {
+    this.#shown = shown;
+    this.findings = shown
+      ? summary.findings
+          .map((group) => group.filter(({ records }) => records.some((record) => shown[record] === 1)))
+          .filter((group) => group.length > 0)
+      : summary.findings;
+  }
+
+  get shownRows(): ShownRows {
+    return (this.#shownRows ??= new ShownRows(this.describer, this.#shown));
+  }
+
+  isShown(record: number): boolean {
+    return !this.#shown || this.#shown[record] === 1;
+  }
+
+  /** The same view in other words, such as with secrets masked. */
+  toldBy(describer: Describer): View {
+    return new View(describer, this.summary, this.conditions, this.#shown);
+  }
+
+  /** The header, what was assumed, and which filters are on and how much they hide. */
+  preamble(): string[] {
+    const { totals, notes } = this.summary;
+    const lines = [headerOf(this.describer, totals), ...notes.map((note) => `Note: ${oneLine(note)}`)];
+    if (this.conditions.length === 0) return lines;
+    const all = totals.records - totals.blanks;
+    const filters = this.describer.quote(oneLine(this.conditions.map(describeCondition).join(', ')));
+    return [
+      ...lines,
+      `Filter: ${filters}   hides ${formatCount(all - this.shownRows.shownRecords)} of ${counted(all, 'record')}`,
+    ];
+  }
+
+  /** What stands above the rows. Findings past the first few are only counted, unless `allFindings`. */
+  heading(allFindings = false): CondensedLine[] {
+    const plain = (text: string): CondensedLine => ({ text, record: NONE, role: 'heading' });
+    const top =
+      allFindings || this.findings.length <= MAX_FINDINGS_ON_TOP + 1
+        ? this.findings
+        : this.findings.slice(0, MAX_FINDINGS_ON_TOP);
+    const places = top.map((group) => oneLine(this.describer.placeOf(firstOf(group[0]))));
+    const width = places.reduce((most, { length }) => Math.max(most, length), 0);
+    const findings = top.map((group, index): CondensedLine => {
+      const { severity, kind } = group[0];
+      const text = `${severity.padEnd(8)}  ${places[index].padEnd(width)}  ${kind === 'error' ? '' : `${kind}: `}${describeGroup(this.describer, group)}`;
+      return { text, record: firstOf(group[0]), role: 'finding' };
+    });
+    const rest = this.findings.length - top.length;
+    if (rest > 0)
+      findings.push(plain(`… and ${counted(rest, 'more finding')}, in the job explorer or with --findings`));
+    return [...this.preamble().map(plain), plain(''), ...findings, ...(findings.length > 0 ? [plain('')] : [])];
+  }
+}

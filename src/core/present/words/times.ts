@@ -1,0 +1,119 @@
+import type { Log } from '../../analysis/log';
+import { Clock, DAY } from '../../syntax/formats/stamp';
+
+export const ZONES = ['utc', 'local', 'written'] as const;
+export type Zone = (typeof ZONES)[number];
+
+/** The time in ISO 8601, leaving out a year or a zone that the log did not give. Null if it gave no time. */
+export function isoTime(time: number, clock: Clock): string | null {
+  if (clock === Clock.None || clock === Clock.Elapsed) return null;
+  const microseconds = Math.round(time * 1000);
+  const seconds = Math.floor(microseconds / 1e6);
+  const fraction = String(microseconds - seconds * 1e6)
+    .padStart(6, '0')
+    .replace(/0+$/, '');
+  const text = new Date(seconds * 1000).toISOString().slice(0, 19) + (fraction && `.${fraction}`);
+  return clock === Clock.Exact ? `${text}Z` : clock === Clock.NoZone ? text : `-${text.slice(4)}`;
+}
+
+/** Writes the times of one log's records, as short as the log's span allows. */
+export class Times {
+  /** The first and last records that have a time, or -1. */
+  readonly first: number;
+  readonly last: number;
+  readonly #log: Log;
+  readonly #zone: Zone;
+  readonly #showsDate: boolean;
+  /** The first record with the fullest kind of time in the log, which says what is known of year and zone. */
+  readonly #best: number;
+
+  constructor(log: Log, zone: Zone) {
+    this.#log = log;
+    this.#zone = zone;
+    const clocks = log.clock.subarray(0, log.count);
+    this.first = clocks.findIndex((clock: Clock) => clock !== Clock.None);
+    this.last = clocks.findLastIndex((clock: Clock) => clock !== Clock.None);
+    this.#best =
+      [Clock.Exact, Clock.NoZone].map((clock) => clocks.indexOf(clock)).find((record) => record >= 0) ?? this.first;
+    this.#showsDate = Math.abs(log.time[this.last] - log.time[this.first]) >= DAY / 2;
+  }
+
+  get width(): number {
+    return this.first < 0 ? 0 : this.#showsDate ? 14 : 8;
+  }
+
+  /** `18:25:19`, with the day in a long log. Empty for a record with no time. */
+  of(record: number, withMilliseconds = false): string {
+    const clock: Clock = this.#log.clock[record];
+    if (clock === Clock.None) return '';
+    if (clock === Clock.Elapsed) return `+${this.#log.time[record] / 1000}s`;
+    return this.#full(record).slice(this.#showsDate ? 5 : 11, withMilliseconds ? 23 : 19);
+  }
+
+  /** `at 18:25:19` or `18:25:19 to 18:30:07`. */
+  span(first: number, last: number): string {
+    const [from, to] = [this.of(first), this.of(last)];
+    return from && to && from !== to ? `${from} to ${to}` : from && `at ${from}`;
+  }
+
+  /** The whole log's span, with what it does and does not say of year and zone. */
+  whole(): string {
+    if (this.first < 0) return 'no times';
+    const clock: Clock = this.#log.clock[this.#best];
+    if (clock === Clock.Elapsed) return `${this.of(this.first)} to ${this.of(this.last)} after start-up`;
+    const [from, to] = [this.first, this.last].map((record) =>
+      this.#full(record).slice(clock === Clock.NoYear ? 5 : 0, 19),
+    );
+    return `${from} to ${from.slice(0, -8) === to.slice(0, -8) ? to.slice(-8) : to} ${this.clockNote()}`;
+  }
+
+  clockNote(zone = this.#zone): string {
+    const clock: Clock = this.#log.clock[this.#best];
+    if (clock === Clock.Elapsed) return '(time since start-up)';
+    if (clock !== Clock.Exact) return clock === Clock.NoYear ? '(year and zone not logged)' : '(zone not logged)';
+    if (zone === 'local') return 'local time';
+    const minutes = zone === 'written' ? this.#offsetOf(this.#best) / 60_000 : 0;
+    return minutes === 0
+      ? 'UTC'
+      : `UTC${minutes < 0 ? '-' : '+'}${new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16)}`;
+  }
+
+  /** Reads `18:25`, `09-25 18:25:19` or an ISO time as the reader sees times in this log. NaN if it is none of them. */
+  parse(text: string): number {
+    const match =
+      /^(?:(?:(\d{4})-)?(\d\d-\d\d)(?:[T ]|$))?(?:(\d\d?):(\d\d(?::\d\d(?:\.\d+)?)?))?(Z|[+-]\d\d:\d\d)?$/.exec(
+        text.trim(),
+      );
+    if (!match?.[0]) return NaN;
+    const start = this.first < 0 ? '1970-01-01' : this.#full(this.first);
+    const [, year = start.slice(0, 4), day, hour = '0', rest = '00', zone] = match;
+    const written = Date.parse(`${year}-${day ?? start.slice(5, 10)}T${hour.padStart(2, '0')}:${rest}${zone ?? 'Z'}`);
+    const time = zone || this.first < 0 ? written : written - this.#offsetOf(this.#best);
+    // A bare time of day in a log that runs past midnight.
+    return !day && time < this.#log.time[this.first] - 3_600_000 && time + DAY <= this.#log.time[this.last] + 3_600_000
+      ? time + DAY
+      : time;
+  }
+
+  /** A moment as `parse` reads it, without a year or a zone that the log does not have. */
+  write(time: number): string {
+    const text = new Date(Math.floor(time)).toISOString();
+    const clock: Clock = this.#log.clock[this.#best];
+    return clock === Clock.Exact ? text : text.slice(clock === Clock.NoZone ? 0 : clock === Clock.NoYear ? 5 : 11, -1);
+  }
+
+  #full(record: number): string {
+    // Half a microsecond makes up for fractions that a double cannot hold.
+    return new Date(Math.floor(this.#log.time[record] + 0.0005) + this.#offsetOf(record))
+      .toISOString()
+      .replace('T', ' ');
+  }
+
+  #offsetOf(record: number): number {
+    const log = this.#log;
+    if (this.#zone === 'utc' || log.clock[record] !== Clock.Exact) return 0;
+    return this.#zone === 'local'
+      ? -new Date(log.time[record]).getTimezoneOffset() * 60_000
+      : log.entry(record).zoneOffset;
+  }
+}

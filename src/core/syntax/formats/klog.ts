@@ -1,0 +1,61 @@
+import { BLANK, Byte, DIGIT, find, hasText, skipUntil, skipWhile } from '../../bytes/ascii';
+import { liftHeader } from './header';
+import { levelOfLetter } from './levels';
+import { type Format, type Line, Manner, Quoting } from './line';
+import { readPairs, readRawMessage } from './pairs';
+
+const MAX_LOCATION_LENGTH = 200;
+
+/** klog and glog: free-form, structured, and klogr's quoted keys. */
+export const klog: Format = {
+  name: 'klog',
+  starts: 'IWEF',
+  read(line) {
+    const { slab, start, firstEnd: end, stamp } = line;
+    const { bytes } = slab;
+    if (bytes[start + 5] !== Byte.Space || !stamp.readMonthAndDay(bytes, start + 1, end, 0)) return false;
+    const processEnd = skipWhile(bytes, skipWhile(bytes, stamp.end, end, BLANK), end, DIGIT);
+    const limit = Math.min(end, processEnd + MAX_LOCATION_LENGTH);
+    const bracket = find(bytes, processEnd, limit, Byte.CloseBracket);
+    if (bracket === limit && limit < end) return false;
+    line.level = levelOfLetter(bytes[start]);
+    line.caller.set(Math.min(processEnd + 1, bracket), bracket);
+    readKlogBody(line, skipWhile(bytes, bracket + 1, end, BLANK));
+    return true;
+  },
+};
+
+/** What follows a klog header. */
+export function readKlogBody(line: Line, start: number): void {
+  if (start < line.firstEnd && readStructured(line, start)) {
+    liftHeader(line);
+    return;
+  }
+  line.fieldCount = 0;
+  line.logger.set(0, 0);
+  line.bodyStart = line.firstEnd;
+  readRawMessage(line, start);
+}
+
+function readStructured(line: Line, start: number): boolean {
+  const { slab, firstEnd } = line;
+  const { bytes } = slab;
+  let pairsStart = start;
+  if (bytes[start] === Byte.Quote) {
+    const quote = slab.findClosingQuote(start + 1, firstEnd);
+    if (quote === firstEnd) return false;
+    if (quote + 1 === firstEnd || bytes[quote + 1] === Byte.Space) {
+      line.message.set(start + 1, quote, Quoting.Escaped);
+      pairsStart = quote + 1;
+    } else if (bytes[quote + 1] !== Byte.Equals) return false;
+  } else {
+    // Older klogr puts the logger's bare name first.
+    const nameEnd = skipUntil(bytes, start, firstEnd, BLANK);
+    if (bytes[nameEnd + 1] !== Byte.Quote) return false;
+    if (!hasText(bytes, slab.findClosingQuote(nameEnd + 2, firstEnd), firstEnd, '"=')) return false;
+    line.logger.set(start, nameEnd);
+    pairsStart = nameEnd;
+  }
+  const end = (line.bodyStart = readPairs(line, pairsStart, line.end));
+  return end >= firstEnd || line.fieldCount > 0 || line.manner === Manner.Block;
+}

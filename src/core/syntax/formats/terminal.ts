@@ -1,0 +1,39 @@
+import { BLANK, Byte, DIGIT, find, skipUntil, skipWhile } from '../../bytes/ascii';
+import { isSourceLocation } from './header';
+import { Rank, readLevel } from './levels';
+import type { Format } from './line';
+import { readMessageThenPairs } from './pairs';
+import { Clock } from './stamp';
+
+const LEVEL_LENGTH = 4;
+
+/** What logrus and log15 print on a terminal: `INFO[time] message   key=value`. */
+export const terminal: Format = {
+  name: 'terminal',
+  starts: 'TDIWEFPC',
+  read(line) {
+    const { slab, firstEnd: end, stamp } = line;
+    const { bytes } = slab;
+    const timeStart = line.start + LEVEL_LENGTH + 1;
+    if (timeStart >= end || bytes[timeStart - 1] !== Byte.OpenBracket) return false;
+    line.level = readLevel(slab, line.start, timeStart - 1);
+    const bracket = find(bytes, timeStart, end, Byte.CloseBracket);
+    if (line.level === Rank.None || bracket === end) return false;
+
+    const isLog15 = bytes[timeStart + 5] === Byte.Bar;
+    if (isLog15) stamp.readMonthAndDay(bytes, timeStart, bracket, 1);
+    else if (skipWhile(bytes, timeStart, bracket, DIGIT) === bracket) {
+      stamp.time = Number(slab.text(timeStart, bracket)) * 1000;
+      stamp.clock = Clock.Elapsed;
+    } else if (!stamp.readValue(slab, timeStart, bracket)) stamp.clear();
+
+    let start = bracket + 1;
+    const wordEnd = skipUntil(bytes, start, end, BLANK);
+    if (isSourceLocation(bytes, start, wordEnd)) {
+      line.caller.set(start, wordEnd);
+      start = skipUntil(bytes, wordEnd + 1, end, BLANK);
+    }
+    readMessageThenPairs(line, skipWhile(bytes, start, end, BLANK), isLog15 ? 1 : 2);
+    return true;
+  },
+};
