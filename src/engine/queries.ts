@@ -66,7 +66,7 @@ function once<T>(make: () => T): () => T {
 /** Everything that the editor can ask of one analysed state of a log. Answers are plain data. */
 export class Queries {
   readonly #views: LogViews;
-  readonly #inputs: readonly Input[];
+  readonly #inputs: readonly Pick<Input, 'path'>[];
   readonly #tools: () => FilterTools;
   #filtered:
     { readonly key: string; readonly view: Promise<View>; rows?: { detail: Detail; rows: CondensedRows } } | undefined;
@@ -75,7 +75,7 @@ export class Queries {
   readonly #timeline = once(() => new Timeline(this.#views.whole().describer, this.#objectIndex()));
 
   /** `tools` is called for each new filter, and may cancel the one before. */
-  constructor(views: LogViews, inputs: readonly Input[], tools: () => FilterTools) {
+  constructor(views: LogViews, inputs: readonly Pick<Input, 'path'>[], tools: () => FilterTools) {
     this.#views = views;
     this.#inputs = inputs;
     this.#tools = tools;
