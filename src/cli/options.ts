@@ -20,16 +20,16 @@ Output
   --hide-field KEY       leave a field out of listed records
   --times ZONE           utc (default), local or written
 
-Filters (a match brings its whole cycle; each can be given more than once)
-  --object NAME          NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME, with what it owns
+Filters (a match brings its whole cycle; two of one kind are alternatives)
+  --object NAME          NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME, with what it owns; or a pod
   --controller NAME
   --level LEVEL          this level or worse: debug, info, warning, error, fatal
   --verbosity N          leave out records more verbose than V(N)
   --since TIME           18:25, "09-25 18:25:19" or 2024-09-25T18:25:19Z
   --until TIME
   --field KEY=VALUE
-  --text TEXT            in any case
-  --pattern PATTERN      in RE2 syntax
+  --text TEXT            in any case, as it stands in the file or as a row shows it
+  --pattern PATTERN      the same, in RE2 syntax; ^ and $ are the edges of a line
   --not-object, --not-controller, --not-field, --not-text, --not-pattern   exclude instead
 
 Input

@@ -2,8 +2,9 @@ import { CondensedRows } from '../core/present/condensed';
 import { recordsJson, summaryJson } from '../core/present/json';
 import type { LogViews } from '../core/present/log-views';
 import type { View } from '../core/present/view';
+import { oneLine } from '../core/syntax/payloads/printable';
 import type { Options } from './options';
-import { painted } from './terminal';
+import { painted, warn } from './terminal';
 
 /** JSON leaves these raw, and a terminal would act on them. */
 const TERMINAL_CONTROLS = /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
@@ -22,6 +23,8 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       yield views.report(view, options.zone, options.masksSecrets);
       break;
     case 'records':
+      // What the filter has to say has no place among the records.
+      for (const note of view.summary.notes) if (!views.summary.notes.includes(note)) warn(oneLine(note));
       for (const record of recordsJson(view)) yield `${toJson(record)}\n`;
       break;
     case 'json': {

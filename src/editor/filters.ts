@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { LEVELS } from '../core/syntax/entry';
 import { ZONES } from '../core/present/words/times';
-import { type Condition, describeCondition } from '../core/query/filter';
+import { describeCondition } from '../core/present/filter-line';
+import type { Condition } from '../core/query/filter';
 import type { CondensedView } from './condensed-view';
 import type { ExplorerNode } from './job-explorer';
 import { command, hint, inert } from './messages';
@@ -18,14 +19,14 @@ interface FilterKind {
 }
 
 const KINDS: readonly FilterKind[] = [
-  { type: 'object', label: 'Object', example: 'with its pods and workloads', canExclude: true },
-  { type: 'text', label: 'Text', example: 'in any case', canExclude: true },
+  { type: 'object', label: 'Object', example: 'with what it owns, or a pod', canExclude: true },
+  { type: 'text', label: 'Text', example: 'in any case; a second one narrows', canExclude: true },
   { type: 'level', label: 'Level', example: 'this one or worse' },
   { type: 'controller', label: 'Controller', example: '', canExclude: true },
   { type: 'since', label: 'Since', example: '18:25, or 09-25 18:25:19' },
   { type: 'until', label: 'Until', example: '18:30, or 09-25 18:30:07' },
   { type: 'field', label: 'Field value', example: 'key=value', canExclude: true },
-  { type: 'pattern', label: 'Pattern', example: 'RE2 syntax', canExclude: true },
+  { type: 'pattern', label: 'Pattern', example: 'RE2 syntax, in any case', canExclude: true },
   { type: 'verbosity', label: 'Verbosity', example: 'the highest V level to keep' },
 ];
 const ZONE_LABELS = { utc: 'in UTC', local: 'in local time', written: 'as written' };
@@ -36,6 +37,11 @@ function separator(label: string): Action {
   return { label, kind: vscode.QuickPickItemKind.Separator };
 }
 
+/** Searching again in a filtered view searches within it. */
+function narrowing(condition: Condition): Condition {
+  return condition.type === 'text' || condition.type === 'pattern' ? { narrows: true, ...condition } : condition;
+}
+
 /** Filters on the condensed view, and how it shows repeats, fields and times. */
 export function registerFilters(places: Places, condensed: CondensedView): vscode.Disposable {
   async function apply(log: OpenLog, conditions: readonly Condition[]): Promise<void> {
@@ -43,7 +49,7 @@ export function registerFilters(places: Places, condensed: CondensedView): vscod
       log.options.conditions.some(({ type }) => type === 'row') && !conditions.some(({ type }) => type === 'row');
     const progress = { location: vscode.ProgressLocation.Window, title: 'Filtering the log' };
     await vscode.window.withProgress(progress, () =>
-      log.setOptions({ conditions, detail: leavesRow ? 'examples' : undefined }),
+      log.setOptions({ conditions: conditions.map(narrowing), detail: leavesRow ? 'examples' : undefined }),
     );
     await condensed.show(log, 0);
   }

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import { Refusal } from '../core/limits';
 import { BUILT_IN_PROFILES } from '../core/meaning/profiles';
-import { type Matcher, Rulebook } from '../core/meaning/profiles/rulebook';
+import { Rulebook } from '../core/meaning/profiles/rulebook';
+import type { Expression } from '../core/query/searches';
 import type * as UserPatterns from './user-patterns';
 
 function userPatterns(): typeof UserPatterns {
@@ -15,10 +16,11 @@ export function loadRulebook(userProfiles: readonly unknown[]): { rulebook: Rule
   return { rulebook: new Rulebook([...profiles, ...BUILT_IN_PROFILES]), problems };
 }
 
-export function compilePattern(pattern: string): Matcher {
+export function compilePattern(pattern: string): Expression {
   try {
-    return userPatterns().safeMatcher(`(?m)${pattern}`);
+    return userPatterns().compileExpression(pattern);
   } catch (error) {
-    throw new Refusal((error as Error).message.replace('(?m)', ''));
+    // That bundle has a `Refusal` class of its own.
+    throw new Refusal((error as Error).message);
   }
 }

@@ -67,6 +67,15 @@ describe('the condensed view', () => {
     assert.match(view(), /ready 1→2/);
   });
 
+  it('narrows with a second text', async () => {
+    await openLog(log);
+    await run('filter', [
+      { type: 'text', value: 'CHECKED' },
+      { type: 'text', value: 'ready=2' },
+    ]);
+    assert.match(view(), /Filter: text CHECKED and text ready=2 {3}hides 32 of 62 records/);
+  });
+
   it('names a bad filter and keeps the view as it was', async () => {
     await openLog(log);
     await run('openCondensed');

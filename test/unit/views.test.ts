@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { safeMatcher } from '../../src/core/meaning/profiles/user-profiles';
+import { compileExpression } from '../../src/core/query/expression';
 import { ObjectIndex } from '../../src/core/present/object-index';
 import { CondensedRows } from '../../src/core/present/condensed';
 import type { Condition } from '../../src/core/query/filter';
@@ -8,7 +8,7 @@ import { listOf, childrenAt } from '../../src/core/present/tree-node';
 import { analyse, rowsOf } from '../support/analyse';
 import { event, failure, klog, reconcile, steady, times, zap } from '../support/lines';
 
-const tools = { compilePattern: safeMatcher, pause: () => undefined };
+const tools = { compilePattern: compileExpression, pause: () => undefined };
 
 describe('filters', () => {
   const lines = [

@@ -147,14 +147,14 @@ export class LogFile {
     const { table, reader } = this.#pass;
     const head = table.statement[segment] === PIECE ? table.token[segment] : segment;
     reader.read(
-      [head, ...(table.pieces.get(head) ?? [])].flatMap((part) => [table.offset[part], this.#endOffset(part)]),
+      [head, ...(table.pieces.get(head) ?? [])].flatMap((part) => [table.offset[part], this.endOffset(part)]),
     );
     return reader.entry();
   }
 
   /** A segment's own lines as they stand in the source, up to the record limit. */
   rawText(segment: number): string {
-    return this.#pass.reader.rawText(this.table.offset[segment], this.#endOffset(segment));
+    return this.#pass.reader.rawText(this.table.offset[segment], this.endOffset(segment));
   }
 
   /** The last line of one segment, from 0. */
@@ -162,7 +162,8 @@ export class LogFile {
     return (segment + 1 < this.table.count ? this.table.line[segment + 1] : this.lineCount) - 1;
   }
 
-  #endOffset(segment: number): number {
+  /** Where a segment's bytes end in the source. */
+  endOffset(segment: number): number {
     return segment + 1 < this.table.count ? this.table.offset[segment + 1] : this.size;
   }
 

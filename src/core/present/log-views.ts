@@ -1,17 +1,19 @@
 import { Analysis } from '../analysis/analysis';
 import type { Log } from '../analysis/log';
 import { findAll } from '../findings';
-import type { Matcher } from '../meaning/profiles/rulebook';
 import { Describer } from './words/describer';
 import type { Zone } from './words/times';
-import { type Condition, select } from '../query/filter';
+import type { Condition } from '../query/filter';
+import type { Expression } from '../query/searches';
+import { select } from '../query/select';
+import { describeUnknownName } from './filter-line';
 import { totalsOf } from './totals';
 import { reportOf } from './report';
 import { type LogSummary, View } from './view';
 
 /** What the core needs from its host to apply a filter. */
 export interface FilterTools {
-  readonly compilePattern: (pattern: string) => Matcher;
+  readonly compilePattern: (pattern: string) => Expression;
   /** Lets other work in. It may throw, to cancel. */
   readonly pause: () => Promise<void> | undefined;
 }
@@ -41,9 +43,16 @@ export class LogViews {
   async filtered(conditions: readonly Condition[], zone: Zone, { compilePattern, pause }: FilterTools): Promise<View> {
     const { describer } = this.whole(zone);
     if (conditions.length === 0) return this.whole(zone);
-    for (const selection = select({ describer, compilePattern }, conditions); ; await pause()) {
+    const parseTime = (text: string): number => describer.times.parse(text);
+    for (
+      const selection = select({ analysis: this.analysis, parseTime, compilePattern }, conditions);
+      ;
+      await pause()
+    ) {
       const step = selection.next();
-      if (step.done) return new View(describer, this.summary, conditions, step.value);
+      if (!step.done) continue;
+      const notes = [...this.summary.notes, ...step.value.unknownNames.map(describeUnknownName)];
+      return new View(describer, { ...this.summary, notes }, conditions, step.value.shown);
     }
   }
 

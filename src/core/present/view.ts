@@ -6,7 +6,8 @@ import type { Describer } from './words/describer';
 import { counted, formatCount } from './words/units';
 import type { CondensedLine } from './condensed';
 import { ShownRows } from './shown-rows';
-import { type Condition, describeCondition } from '../query/filter';
+import type { Condition } from '../query/filter';
+import { describeFilter } from './filter-line';
 import { headerOf, type Totals } from './totals';
 
 const MAX_FINDINGS_ON_TOP = 8;
@@ -58,7 +59,7 @@ export class View {
     const lines = [headerOf(this.describer, totals), ...notes.map((note) => `Note: ${oneLine(note)}`)];
     if (this.conditions.length === 0) return lines;
     const all = totals.records - totals.blanks;
-    const filters = this.describer.quote(oneLine(this.conditions.map(describeCondition).join(', ')));
+    const filters = this.describer.quote(oneLine(describeFilter(this.conditions)));
     return [
       ...lines,
       `Filter: ${filters}   hides ${formatCount(all - this.shownRows.shownRecords)} of ${counted(all, 'record')}`,

@@ -15,15 +15,18 @@ export interface UserProfiles {
 }
 
 /** Compiles a user's pattern with RE2, which takes linear time on any input, so that no pattern can hang. */
-export function safeMatcher(pattern: string): Matcher {
-  let compiled: RE2JS;
+export function compileSafely(pattern: string, flags = 0): RE2JS {
   try {
-    compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
+    return RE2JS.compile(RE2JS.translateRegExp(pattern), flags);
   } catch (error) {
     throw new Refusal(
       `${(error as Error).message} (patterns use RE2 syntax, which has no look-around and no back-references)`,
     );
   }
+}
+
+function safeMatcher(pattern: string): Matcher {
+  const compiled = compileSafely(pattern);
   const names = Object.keys(compiled.namedGroups());
   if (names.length === 0) return (text) => (compiled.test(text) ? {} : undefined);
   return (text) => {

@@ -60,6 +60,8 @@ export interface Format {
   readonly name: string;
   /** The characters that its records can begin with. */
   readonly starts: string;
+  /** The keys that `read` gives to `addImpliedField`. */
+  readonly impliedKeys?: readonly string[];
   /** Fills in the line's parts and returns true, or returns false if the line is not in this format. */
   read(line: Line): boolean;
 }

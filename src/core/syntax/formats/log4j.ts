@@ -16,6 +16,7 @@ const LOWER_CASE_BIT = 0x20;
 export const log4j: Format = {
   name: 'log4j',
   starts: DIGITS,
+  impliedKeys: ['reconciliation', 'object', 'thread'],
   read(line) {
     const date = line.leadingDate();
     if (!date || line.slab.bytes[date.end] !== Byte.Space) return false;

@@ -14,3 +14,6 @@ export const SURE_WRAPPERS: readonly Wrapper[] = [cri, docker, kubectlPrefix, lo
 
 /** Wrappers that look like some format's header. They are tried when no format fits. */
 export const DOUBTFUL_WRAPPERS: readonly Wrapper[] = [envelope, syslog, timestamp, stern, actionsStep];
+
+/** In the text of every line that a runtime split, whatever else wraps it: CRI's tag, or Docker's key. */
+export const SPLIT_SIGN = / std(?:out|err) P|"stream\\*":/;
