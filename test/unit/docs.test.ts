@@ -4,10 +4,8 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { contributes } from '../../package.json';
+import { generatedFiles } from '../../scripts/lib/generated';
 import { HELP } from '../../src/cli/options';
-import { FORMATS } from '../../src/core/syntax/formats';
-import { BUILT_IN_PROFILES } from '../../src/core/meaning/profiles';
-import { profilesSetting } from '../../src/core/meaning/profiles/schema';
 import { loadUserProfiles } from '../../src/core/meaning/profiles/user-profiles';
 
 const root = join(__dirname, '..', '..');
@@ -56,17 +54,6 @@ describe('the docs', () => {
     assertSameSet(flagsIn(firstCells('docs/command-line.md', 'Flags').join(' ')), flagsIn(HELP));
   });
 
-  it('list the formats and the built-in profiles', () => {
-    assertSameSet(
-      firstCells('docs/formats.md', 'Formats'),
-      FORMATS.map(({ name }) => name),
-    );
-    assertSameSet(
-      firstCells('docs/formats.md', 'Operators'),
-      BUILT_IN_PROFILES.map(({ profile }) => profile.name),
-    );
-  });
-
   it('are all linked from the README, and link only to files that exist', () => {
     for (const page of pages) assert.ok(read('README.md').includes(`](${page})`), page);
     for (const page of ['README.md', ...pages]) {
@@ -93,11 +80,8 @@ describe('the docs', () => {
   });
 });
 
-describe('the manifest', () => {
-  it('has the current schema of profiles, which `npm run schema` writes', () => {
-    assert.deepEqual(
-      contributes.configuration.properties['loopfold.profiles'],
-      JSON.parse(JSON.stringify(profilesSetting())),
-    );
+describe('the generated parts of the manifest, the grammar and the docs', () => {
+  it('are what `npm run generate` writes', async () => {
+    for (const { current, wanted } of await generatedFiles()) assert.equal(current, wanted);
   });
 });

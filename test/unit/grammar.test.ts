@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { OnigScanner, OnigString, loadWASM } from 'vscode-oniguruma';
 import { type IGrammar, INITIAL, Registry, parseRawGrammar } from 'vscode-textmate';
+import { FORMATS } from '../../src/core/syntax/formats';
+import { analyse } from '../support/analyse';
 
 const GRAMMAR = require.resolve('../../syntaxes/operator-log.tmLanguage.json');
 const ROLES = {
@@ -118,6 +120,17 @@ describe('the operator log grammar', () => {
   for (const [name, wrap] of Object.entries(WRAPPERS)) {
     it(`colours each format (wrapper: ${name})`, () => {
       for (const [line, expected] of RECORDS) check(wrap(line), expected, wrap('').length);
+    });
+  }
+
+  for (const { name, sample, impliedKeys = [] } of FORMATS) {
+    it(`colours the level and the message that ${name} reads in its sample`, () => {
+      const { format, message, fields } = analyse([sample]).analysis.log.entry(0);
+      assert.equal(format, name);
+      for (const { key } of fields) assert.ok(sample.includes(key) || impliedKeys.includes(key), key);
+      check(sample, { message: [message.split(' ').at(-1)!] });
+      const { tokens } = grammar.tokenizeLine(sample, INITIAL);
+      assert.ok(tokens.some(({ scopes }) => scopes.some((scope) => scope.startsWith(ROLES.error))));
     });
   }
 

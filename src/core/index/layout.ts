@@ -2,7 +2,6 @@ import { Byte, byteSet, skipWhile } from '../bytes/ascii';
 import type { Slab } from '../bytes/slab';
 import type { ProfileKeys } from '../syntax/formats/keys';
 import { Clock } from '../syntax/formats/stamp';
-import { zapConsole } from '../syntax/formats/zap-console';
 import { type Layout, PLAIN_LAYOUT } from '../syntax/wrappers/wrapping';
 import { LineReader } from './line-reader';
 import { LineSplitter } from './line-splitter';
@@ -12,8 +11,6 @@ export const HEAD_BYTES = 1 << 17;
 export const HEAD_LINES = 300;
 const SPACE = byteSet(' ');
 const NO_KEYS: ProfileKeys = { cycleKeys: [], passKeys: [], volatileKeys: [] };
-/** Any Java or Go program writes these, so they count only beside a word of Kubernetes. */
-const EVERYDAY_FORMATS = ['log4j', 'go-log', 'go-panic'];
 const KUBERNETES_WORDS = /reconcil|k8s|kube|operator|namespace|\bpods?\b|informer|leader/i;
 
 /** Counts how often a series of times steps back and forward. */
@@ -64,8 +61,7 @@ export function isWholeRecord(slab: Slab, length: number): boolean {
   const { line, wrapping } = (reader ??= new LineReader(NO_KEYS));
   wrapping.layout = PLAIN_LAYOUT;
   reader.read(slab, 0, length, true);
-  // zap's console line still reads as one when the cut has taken its time off.
-  return line.stamp.clock !== Clock.None || (line.level >= 0 && line.format !== zapConsole);
+  return line.stamp.clock !== Clock.None || (line.level >= 0 && !line.format?.readsWhenCut);
 }
 
 function bestSurvey(head: Slab, length: number): Survey {
@@ -94,7 +90,7 @@ function survey(head: Slab, length: number, layout: Layout): Survey {
     // Any JSON with a "message" reads as a record, but that alone does not make a file a log.
     if (!line.format || (line.level < 0 && clock === Clock.None && line.logger.isEmpty)) continue;
     found.records++;
-    if (EVERYDAY_FORMATS.includes(line.format.name)) found.everydayRecords++;
+    if (line.format.isEveryday) found.everydayRecords++;
   }
   return found;
 }

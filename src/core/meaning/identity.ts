@@ -1,3 +1,4 @@
+import { formatNamed } from '../syntax/formats';
 import { fieldOf } from '../syntax/entry';
 import { Role } from '../syntax/formats/keys';
 import { type Reference, readReference } from '../syntax/payloads/reference';
@@ -262,16 +263,13 @@ function kindIn(value: string | undefined): string | undefined {
   return value && value.length < 200 ? /(?:^|[=.])([A-Z]\w*)$/.exec(value)?.[1] : undefined;
 }
 
-/** These formats name the class or module that logs, which changes within a cycle. */
-const CLASS_LOGGERS = ['log4j', 'tracing', 'kopf'];
-
 function controllerOf({ logger, idKey, idRole, format }: RecordEntry, firsts: Firsts): string {
   const field = firsts[Use.Controller];
   // Kubernetes' own controllers put the owning object under `controller`.
   if (logger.endsWith('-controller') && !idKey && firsts[Use.ControllerKind] === undefined) return logger;
   if (field !== undefined) return field;
   const name = logger || (firsts[Use.Component] ?? '');
-  if (CLASS_LOGGERS.includes(format)) return '';
+  if (formatNamed(format)?.loggerIsClass) return '';
   // A cycle's id shows whichever logger it starts with to be a controller's; a mere counter does not.
   return (idKey && idRole !== Role.ControllerCounter) || /controller(?!-runtime$)|reconcil/i.test(name) ? name : '';
 }

@@ -1,3 +1,4 @@
+import { formatNamed } from '../syntax/formats';
 import { Identity } from './identity';
 import { builtInKind, capitalised } from './kinds';
 import { KindEvidence, Mark } from './statement';
@@ -68,7 +69,9 @@ export function readPhrasing(message: string, caller: string, format: string): P
     firstWords: [first, second],
     rest,
     isLibrary,
-    prefix: match ? prefixIdentity(match, mark === Mark.Start || format === 'kopf') : undefined,
+    prefix: match
+      ? prefixIdentity(match, mark === Mark.Start || formatNamed(format)?.prefixIsObject === true)
+      : undefined,
   };
 }
 

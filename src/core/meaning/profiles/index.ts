@@ -1,3 +1,4 @@
+import type { BuiltInProfile } from './built-in';
 import { argoWorkflows } from './operators/argo';
 import { flink } from './operators/flink';
 import { jobSet } from './operators/jobset';
@@ -13,7 +14,7 @@ import { volcano } from './operators/volcano';
 import { type LoadedProfile, nativeMatcher } from './rulebook';
 
 /** The first rule that matches is used, so the general wording of Kubernetes goes last. */
-export const BUILT_IN_PROFILES: readonly LoadedProfile[] = [
+export const BUILT_IN_PROFILES: readonly (LoadedProfile & Pick<BuiltInProfile, 'checked'>)[] = [
   kubeflow,
   kueue,
   jobSet,
@@ -26,4 +27,4 @@ export const BUILT_IN_PROFILES: readonly LoadedProfile[] = [
   paddle,
   flink,
   kubernetes,
-].map((profile) => ({ profile, compile: nativeMatcher }));
+].map(({ checked, ...profile }) => ({ profile, checked, compile: nativeMatcher }));

@@ -54,7 +54,7 @@ export function profilesJsonSchema(): object {
   return z.toJSONSchema(z.array(profileSchema), { target: 'draft-7' });
 }
 
-/** The manifest's entry for the setting. `npm run schema` writes it there. */
+/** The manifest's entry for the setting. `npm run generate` writes it there. */
 export function profilesSetting(): object {
   const description =
     'What your own operators log: their cycles, objects and states. These come before the built-in profiles.';

@@ -1,12 +1,18 @@
 import { BLANK, Byte, DIGITS, hasText, skipUntil } from '../../bytes/ascii';
+import type { Format } from './format';
 import { levelOfLetter, Rank } from './levels';
-import type { Format } from './line';
 import { readRawMessage } from './pairs';
 
 /** `date L | package: message`. */
 export const capnslog: Format = {
   name: 'capnslog',
+  writtenBy: 'capnslog, as in Rook',
+  sample: '2024-03-05 10:15:30.123456 E | ctl: sync failed',
   starts: DIGITS,
+  colours: {
+    match: String.raw`(?<=\d )([TDINWEC])( \| (?:[\w-]++: )?)(.*)`,
+    groups: ['level', 'quiet', 'message'],
+  },
   read(line) {
     const date = line.leadingDate();
     const { bytes } = line.slab;

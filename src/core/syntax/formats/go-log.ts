@@ -1,13 +1,20 @@
 import { BLANK, Byte, DIGITS, skipUntil, skipWhile } from '../../bytes/ascii';
+import type { Format } from './format';
 import { isSourceLocation, readDateAndLevel, readLevelWord } from './header';
 import { Rank } from './levels';
-import type { Format } from './line';
 import { readMessageThenPairs, readRawMessage } from './pairs';
 
 /** Go's standard log, which has no level, and the default slog handler that writes through it. */
 export const goLog: Format = {
   name: 'go-log',
+  writtenBy: "Go's standard log, and slog's default handler",
+  sample: '2024/03/05 10:15:30 ERROR sync failed',
   starts: DIGITS,
+  isEveryday: true,
+  colours: {
+    match: String.raw`(?<![\w/])(\d{4}/\d\d/\d\d [\d:.]++ (?:[\w/]++\.go:\d++: )?+)(?!TRACE|DEBUG(?:[+-]\d)?|INFO|NOTICE|WARN(?:ING)?|ERROR|D?PANIC|FATAL|CRITICAL|SEVERE|LEVEL\(-\d++\)|\[)(.*)`,
+    groups: ['quiet', 'message'],
+  },
   read(line) {
     const { slab, firstEnd: end } = line;
     const { bytes } = slab;

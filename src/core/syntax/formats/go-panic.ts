@@ -1,11 +1,15 @@
 import { hasText } from '../../bytes/ascii';
+import type { Format } from './format';
 import { Rank } from './levels';
-import { type Format, Manner } from './line';
+import { Manner } from './line';
 
 /** The Go runtime's last words, which have no time. */
 export const goPanic: Format = {
   name: 'go-panic',
+  writtenBy: "The Go runtime's panics",
+  sample: 'panic: sync failed',
   starts: 'pf',
+  isEveryday: true,
   read(line) {
     const { slab, start, firstEnd } = line;
     if (!hasText(slab.bytes, start, firstEnd, 'panic: ') && !hasText(slab.bytes, start, firstEnd, 'fatal error: ')) {

@@ -1,10 +1,10 @@
 import { capnslog } from './capnslog';
+import type { Format } from './format';
 import { goLog } from './go-log';
 import { goPanic } from './go-panic';
 import { json } from './json';
 import { klog } from './klog';
 import { kopf } from './kopf';
-import type { Format } from './line';
 import { log4j } from './log4j';
 import { logfmt } from './logfmt';
 import { terminal } from './terminal';
@@ -25,3 +25,10 @@ export const FORMATS: readonly Format[] = [
   zapConsole,
   log4j,
 ];
+
+const byName = new Map(FORMATS.map((format) => [format.name, format]));
+
+/** The format that a decoded record names. Undefined for text. */
+export function formatNamed(name: string): Format | undefined {
+  return byName.get(name);
+}

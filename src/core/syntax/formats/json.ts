@@ -1,9 +1,10 @@
 import { Byte, DIGIT, skipWhile } from '../../bytes/ascii';
+import type { Format } from './format';
 import { Found, liftHeader } from './header';
 import { MALFORMED, readJsonMembers } from './json-members';
 import { Role } from './keys';
 import { Rank } from './levels';
-import { type Format, type Line, Quoting } from './line';
+import { type Line, Quoting } from './line';
 
 const TIME_AND_LEVEL = Found.Time | Found.Level;
 const MILLISECOND_DIGITS = 13;
@@ -11,6 +12,8 @@ const MILLISECOND_DIGITS = 13;
 /** One JSON object a record: zap, logrus, slog, Kubernetes, ECS, tracing and others, told by key names alone. */
 export const json: Format = {
   name: 'json',
+  writtenBy: 'zap, logrus, slog, Kubernetes, ECS, tracing and others, told by their key names',
+  sample: '{"level":"error","ts":"2024-03-05T10:15:30.120Z","msg":"sync failed"}',
   starts: '{',
   read(line) {
     const end = readJsonMembers(line, line.start, line.end);

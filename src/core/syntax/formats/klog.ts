@@ -1,7 +1,8 @@
 import { BLANK, Byte, DIGIT, find, hasText, skipUntil, skipWhile } from '../../bytes/ascii';
+import type { Format } from './format';
 import { liftHeader } from './header';
 import { levelOfLetter } from './levels';
-import { type Format, type Line, Manner, Quoting } from './line';
+import { type Line, Manner, Quoting } from './line';
 import { readPairs, readRawMessage } from './pairs';
 
 const MAX_LOCATION_LENGTH = 200;
@@ -9,7 +10,13 @@ const MAX_LOCATION_LENGTH = 200;
 /** klog and glog: free-form, structured, and klogr's quoted keys. */
 export const klog: Format = {
   name: 'klog',
+  writtenBy: 'klog and glog, free-form or structured, and klogr',
+  sample: 'E0305 10:15:30.123456       1 sync.go:41] sync failed',
   starts: 'IWEF',
+  colours: {
+    match: String.raw`(?<![\w\\])([IWEF])(\d{4} [\d:.]{8,18} ++\d++ [^\s\]]++\]) ?(?:((?>"(?:[^"\\]++|\\.)*+"?|\\"(?:[^"\\]++|\\\\\\.|\\[^"])*+(?:\\")?))(?= [^=]{1,60}=|\s*+$)|(?=(?:\S++ )?\\?"\w++\\?"=)|(.*))`,
+    groups: ['level', 'quiet', 'message', 'message'],
+  },
   read(line) {
     const { slab, start, firstEnd: end, stamp } = line;
     const { bytes } = slab;

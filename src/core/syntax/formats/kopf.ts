@@ -1,6 +1,6 @@
 import { BLANK, Byte, find, skipBack, skipWhile } from '../../bytes/ascii';
+import type { Format } from './format';
 import { readLevelWord } from './header';
-import type { Format } from './line';
 import { readRawMessage } from './pairs';
 
 const MAX_LOGGER_LENGTH = 60;
@@ -8,7 +8,11 @@ const MAX_LOGGER_LENGTH = 60;
 /** `[date] logger [LEVEL] message`, as Python's kopf writes it. */
 export const kopf: Format = {
   name: 'kopf',
+  writtenBy: "Python's kopf",
+  sample: '[2024-03-05 10:15:30,123] kopf.objects [ERROR   ] sync failed',
   starts: '[',
+  loggerIsClass: true,
+  prefixIsObject: true,
   read(line) {
     const { slab, firstEnd: end, stamp } = line;
     const { bytes } = slab;

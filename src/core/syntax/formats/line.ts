@@ -1,6 +1,7 @@
 import { Memo } from '../../bytes/memo';
 import { Slab } from '../../bytes/slab';
 import { MAX_FIELDS } from '../../limits';
+import type { Format } from './format';
 import { type ProfileKeys, Role, roleOfKey } from './keys';
 import { Rank } from './levels';
 import { Stamp } from './stamp';
@@ -53,17 +54,6 @@ export enum Manner {
   Invites,
   /** It opened a block that a later line closes. */
   Block,
-}
-
-/** A logger's syntax. */
-export interface Format {
-  readonly name: string;
-  /** The characters that its records can begin with. */
-  readonly starts: string;
-  /** The keys that `read` gives to `addImpliedField`. */
-  readonly impliedKeys?: readonly string[];
-  /** Fills in the line's parts and returns true, or returns false if the line is not in this format. */
-  read(line: Line): boolean;
 }
 
 /**

@@ -1,8 +1,9 @@
 import { BLANK, Byte, DIGIT, DIGITS, find, hasText, skipBack, skipUntil, skipWhile } from '../../bytes/ascii';
+import type { Format } from './format';
 import { readLevelWord } from './header';
 import { Role } from './keys';
 import { Rank } from './levels';
-import type { Format, Line } from './line';
+import type { Line } from './line';
 import { readRawMessage } from './pairs';
 
 const MAX_COLUMNS = 6;
@@ -15,8 +16,12 @@ const LOWER_CASE_BIT = 0x20;
  */
 export const log4j: Format = {
   name: 'log4j',
+  writtenBy: "log4j, Logback, Quarkus and Python's logging, with columns in any order",
+  sample: '2024-03-05 10:15:30 ERROR [pool-1] Operator:88 - sync failed',
   starts: DIGITS,
   impliedKeys: ['reconciliation', 'object', 'thread'],
+  isEveryday: true,
+  loggerIsClass: true,
   read(line) {
     const date = line.leadingDate();
     if (!date || line.slab.bytes[date.end] !== Byte.Space) return false;

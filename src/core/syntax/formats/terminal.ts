@@ -1,7 +1,7 @@
 import { BLANK, Byte, DIGIT, find, skipUntil, skipWhile } from '../../bytes/ascii';
+import type { Format } from './format';
 import { isSourceLocation } from './header';
 import { Rank, readLevel } from './levels';
-import type { Format } from './line';
 import { readMessageThenPairs } from './pairs';
 import { Clock } from './stamp';
 
@@ -10,7 +10,13 @@ const LEVEL_LENGTH = 4;
 /** What logrus and log15 print on a terminal: `INFO[time] message   key=value`. */
 export const terminal: Format = {
   name: 'terminal',
+  writtenBy: 'logrus and log15 on a terminal: `INFO[time] message`',
+  sample: 'ERRO[0012] sync failed',
   starts: 'TDIWEFPC',
+  colours: {
+    match: String.raw`(?:\b|(?<=\dm))(TRAC|DEBU|DBUG|INFO|WARN|ERRO|EROR|FATA|PANI|CRIT)((?:\x1b\[[\d;]*+m)?\[[^\]]{1,40}\])((?:(?!(?:(?:\t|\\t|\\u0009)| {2})\{\\?"| (?:\x1b\[[\d;]*+m)?[\w.-]++(?:\x1b\[[\d;]*+m)?=).)*+)`,
+    groups: ['level', 'quiet', 'message'],
+  },
   read(line) {
     const { slab, firstEnd: end, stamp } = line;
     const { bytes } = slab;

@@ -1,7 +1,8 @@
 import { BLANK, Byte, byteSet, DIGITS, hasText, LOWER, skipUntil, skipWhile, UPPER } from '../../bytes/ascii';
+import type { Format } from './format';
 import { readDateAndLevel } from './header';
 import { skipNested } from './json-members';
-import type { Format, Line } from './line';
+import type { Line } from './line';
 import { LooseWords, readMessageThenPairs, readPairs } from './pairs';
 
 const MODULE_PATH = byteSet(`${LOWER}${DIGITS}_:`);
@@ -12,7 +13,10 @@ const TIME_LENGTH = '2024-03-05T10:15:30.123456Z'.length;
 /** Rust's tracing, full or compact: time, level, spans with their fields, target, message, fields. */
 export const tracing: Format = {
   name: 'tracing',
+  writtenBy: "Rust's tracing, full or compact, as in kube-rs",
+  sample: '2024-03-05T10:15:30.123456Z ERROR op::ctl: sync failed',
   starts: DIGITS,
+  loggerIsClass: true,
   read(line) {
     if (line.leadingDate()?.end !== line.start + TIME_LENGTH) return false;
     const levelEnd = readDateAndLevel(line);

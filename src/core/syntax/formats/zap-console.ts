@@ -11,9 +11,10 @@ import {
   skipWhile,
   UPPER,
 } from '../../bytes/ascii';
+import type { Format } from './format';
 import { isSourceLocation, readDateAndLevel, readLevelWord } from './header';
 import { MALFORMED, readJsonMembers } from './json-members';
-import { type Format, type Line, Manner } from './line';
+import { type Line, Manner } from './line';
 import { readRawMessage } from './pairs';
 
 /** A message can hold braces of its own; this many are tried as the start of the fields. */
@@ -26,7 +27,10 @@ const LINE_TAIL = byteSet(' \t\r');
 /** zap's console encoder: time, level, then optional logger, caller and function, the message, and JSON fields. */
 export const zapConsole: Format = {
   name: 'zap-console',
+  writtenBy: "zap's console encoder, also with its tabs turned to spaces",
+  sample: '2024-03-05T10:15:30.120Z\tERROR\twidget\tsync failed',
   starts: DIGITS + UPPER + LOWER,
+  readsWhenCut: true,
   read(line) {
     const levelEnd = readTimeAndLevel(line);
     if (levelEnd < 0) return false;

@@ -1,9 +1,9 @@
 import { jsonLine } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
 const workflow = { namespace: 'demo', workflow: 'alpha' };
 
-export const argoWorkflows: Profile = {
+export const argoWorkflows: BuiltInProfile = {
   name: 'Argo Workflows',
   jobKinds: ['Workflow'],
   objectKeys: { workflow: 'Workflow' },
@@ -48,4 +48,5 @@ export const argoWorkflows: Profile = {
       cycle: 'inside',
     },
   ],
+  checked: { realLog: 'v3.3', sourceOnly: 'Other versions' },
 };

@@ -1,8 +1,8 @@
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
 const line = (message: string): string => `2024-03-05 10:15:30,123 o.a.f.k.o.Controller [INFO ][demo/alpha] ${message}`;
 
-export const flink: Profile = {
+export const flink: BuiltInProfile = {
   name: 'Flink operator',
   states: { FINISHED: 'unknown', CANCELED: 'suspended' },
   rules: [
@@ -16,4 +16,5 @@ export const flink: Profile = {
       cycle: 'end',
     },
   ],
+  checked: { sourceOnly: 'All' },
 };

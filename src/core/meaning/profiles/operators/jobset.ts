@@ -1,7 +1,7 @@
 import { eventLine, jsonLine, RANDOM } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
-export const jobSet: Profile = {
+export const jobSet: BuiltInProfile = {
   name: 'JobSet',
   jobKinds: ['JobSet'],
   children: [
@@ -27,4 +27,5 @@ export const jobSet: Profile = {
       message: '(?<status>suspended|resumed)',
     },
   ],
+  checked: { sourceOnly: 'All' },
 };

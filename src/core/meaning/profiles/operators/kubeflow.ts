@@ -1,5 +1,5 @@
 import { eventLine, jsonLine, klogLine, NAMED, RANDOM } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
 const V1_KINDS = ['TFJob', 'PyTorchJob', 'XGBoostJob', 'MPIJob', 'PaddleJob', 'JAXJob', 'MXJob'];
 const KIND = `(?<kind>${V1_KINDS.join('|')})`;
@@ -8,7 +8,7 @@ const POD = '(?<namespace>[a-z0-9-]+)[./](?<pod>[a-z0-9.-]+)';
 const job = { job: 'demo.alpha' };
 
 /** tf-operator, pytorch-operator, training-operator v1, mpi-operator and Trainer v2. */
-export const kubeflow: Profile = {
+export const kubeflow: BuiltInProfile = {
   name: 'Kubeflow',
   jobKinds: [...V1_KINDS, 'TrainJob'],
   children: [
@@ -106,4 +106,8 @@ export const kubeflow: Profile = {
       notice: 'eviction',
     },
   ],
+  checked: {
+    realLog: "tf-operator; mpi-operator's cycle lines",
+    sourceOnly: 'pytorch-operator, training-operator v1, Trainer v2, the rest of mpi-operator',
+  },
 };

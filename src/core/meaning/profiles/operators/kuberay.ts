@@ -1,10 +1,10 @@
 import { eventLine, jsonLine, RANDOM } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
 const STATUS = '^(?<status>\\w+)$';
 const cluster = { RayCluster: { name: 'alpha', namespace: 'demo' } };
 
-export const kubeRay: Profile = {
+export const kubeRay: BuiltInProfile = {
   name: 'KubeRay',
   jobKinds: ['RayJob', 'RayCluster', 'RayService'],
   objectKeys: { 'cluster name': '', ServiceName: 'RayService', RayJob: 'RayJob', rayjob: 'RayJob' },
@@ -76,4 +76,5 @@ export const kubeRay: Profile = {
       fields: { reason: 'Pod (?<pod>[a-z0-9-]+) status is (?<podStatus>\\w+)' },
     },
   ],
+  checked: { realLog: 'Yes' },
 };

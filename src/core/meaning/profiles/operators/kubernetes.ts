@@ -1,11 +1,11 @@
 import { eventLine, jsonLine, klogLine, NAMED, RANDOM } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
 const JOB = { kind: '^(?:MPI)?Job$' };
 const POD_REFERENCE = '^(?:(?<namespace>[a-z0-9-]+)/|\\{"name":")(?<pod>[a-z0-9.-]+)';
 
 /** Kubernetes' own controllers, and the libraries that every Go operator is built on. */
-export const kubernetes: Profile = {
+export const kubernetes: BuiltInProfile = {
   name: 'Kubernetes',
   jobKinds: ['Job', 'CronJob'],
   objectKeys: { csv: 'ClusterServiceVersion', pvc: 'PersistentVolumeClaim', sts: 'StatefulSet' },
@@ -123,4 +123,5 @@ export const kubernetes: Profile = {
       cycle: 'outside',
     },
   ],
+  checked: { realLog: 'The Job and ReplicaSet controllers', sourceOnly: 'The rest' },
 };

@@ -1,9 +1,9 @@
 import { eventLine, jsonLine } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
 const workload = { workload: { name: 'job-alpha-1a2b3', namespace: 'demo' } };
 
-export const kueue: Profile = {
+export const kueue: BuiltInProfile = {
   name: 'Kueue',
   jobKinds: ['AppWrapper'],
   passKeys: ['schedulingCycle'],
@@ -64,4 +64,5 @@ export const kueue: Profile = {
       set: { status: 'finished' },
     },
   ],
+  checked: { realLog: 'Yes' },
 };

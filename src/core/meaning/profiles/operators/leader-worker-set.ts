@@ -1,7 +1,7 @@
 import { eventLine, jsonLine } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
-export const leaderWorkerSet: Profile = {
+export const leaderWorkerSet: BuiltInProfile = {
   name: 'LeaderWorkerSet',
   jobKinds: ['LeaderWorkerSet'],
   children: [
@@ -35,4 +35,5 @@ export const leaderWorkerSet: Profile = {
       message: '^Worker pod (?<pod>\\S+) (?<podStatus>failed)',
     },
   ],
+  checked: { sourceOnly: 'All' },
 };

@@ -1,7 +1,7 @@
 import { eventLine, jsonLine } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
-export const paddle: Profile = {
+export const paddle: BuiltInProfile = {
   name: 'Paddle operator',
   objectKeys: { paddlejob: 'PaddleJob' },
   rules: [
@@ -18,4 +18,5 @@ export const paddle: Profile = {
       message: '^\\w+ (?:\\S*\\.)?[Pp]od (?<pod>\\S+)$',
     },
   ],
+  checked: { sourceOnly: 'All' },
 };

@@ -1,11 +1,11 @@
 import { eventLine, jsonLine, klogLine, NAMED } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
 const application = { kind: 'SparkApplication' };
 const named = { name: 'alpha', namespace: 'demo' };
 const POD_NAME = '^(?<pod>\\S+)$';
 
-export const spark: Profile = {
+export const spark: BuiltInProfile = {
   name: 'spark-operator',
   jobKinds: ['SparkApplication'],
   states: { SUBMISSION_FAILED: 'failed', PENDING_RERUN: 'pending', SUCCEEDING: 'running', FAILING: 'running' },
@@ -85,4 +85,5 @@ export const spark: Profile = {
       message: '^[^:]*(?:: (?<reason>.*))?',
     },
   ],
+  checked: { sourceOnly: 'All' },
 };

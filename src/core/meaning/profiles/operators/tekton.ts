@@ -1,9 +1,9 @@
 import { eventLine, jsonLine } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
 const RUN = { kind: '^(?:Task|Pipeline)Run$' };
 
-export const tekton: Profile = {
+export const tekton: BuiltInProfile = {
   name: 'Tekton',
   jobKinds: ['PipelineRun', 'TaskRun'],
   cycleKeys: ['knative.dev/traceid'],
@@ -70,4 +70,5 @@ export const tekton: Profile = {
       fields: RUN,
     },
   ],
+  checked: { sourceOnly: 'All' },
 };

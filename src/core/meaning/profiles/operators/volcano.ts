@@ -1,9 +1,9 @@
 import { klogLine, NAMED } from '../samples';
-import type { Profile } from '../schema';
+import type { BuiltInProfile } from '../built-in';
 
 const job = { kind: 'Job' };
 
-export const volcano: Profile = {
+export const volcano: BuiltInProfile = {
   name: 'Volcano',
   states: { Aborted: 'suspended', Terminated: 'failed', Inqueue: 'pending' },
   children: [{ kind: 'Pod', owners: ['Job'], suffix: '-(?<replicaType>[a-z][a-z0-9-]*)-\\d{1,4}' }],
@@ -48,4 +48,5 @@ export const volcano: Profile = {
       message: '^(?:Binding|Considering) Task <(?<namespace>[a-z0-9-]+)/(?<pod>[^>]+)>',
     },
   ],
+  checked: { realLog: 'The scheduler', sourceOnly: 'The rest' },
 };
