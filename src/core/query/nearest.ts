@@ -19,7 +19,7 @@ export function nearest(wanted: string, names: Iterable<string>): string[] {
   }
   const ranked = [...distances].sort(([a, toA], [b, toB]) => toA - toB || a.length - b.length);
   return ranked
-    .filter(([, distance]) => distance < ranked[0][1] + 1)
+    .filter(([, distance]) => distance === ranked[0][1])
     .slice(0, MAX_OFFERED)
     .map(([name]) => name);
 }
