@@ -1,15 +1,17 @@
 import * as vscode from 'vscode';
 import type { CondensedLine } from '../core/present/condensed';
+import type { Bookmark } from '../engine/bookmarks';
+import type { WantedPage } from '../engine/queries';
 import { condensedUri, VIEW_LANGUAGE } from './addresses';
 import { FoldControl } from './fold-control';
 import type { Logs } from './logs';
 import { coalesced, quietly } from './messages';
 import type { OpenLog } from './open-log';
-import type { Rendering, ViewDocuments, WantedPage } from './view-documents';
+import type { Rendering, ViewDocuments } from './view-documents';
 
 interface ViewState {
   /** The first records of the rows that were folded for the reader. One that they have opened stays open. */
-  folded: Set<number>;
+  folded: Set<Bookmark | undefined>;
   /** Work on one view is done in turn, so that an update cannot overtake a jump. */
   queue: Promise<unknown>;
   readonly refresh: () => Promise<void>;
@@ -117,7 +119,7 @@ export class CondensedView implements vscode.Disposable {
     const lineNow = (line: number): number =>
       Math.max(
         rendering.lines.findIndex(
-          ({ role, record }) => role === before.lines[line]?.role && record === before.lines[line].record,
+          ({ role, bookmark }) => role === before.lines[line]?.role && bookmark === before.lines[line].bookmark,
         ),
         0,
       );
@@ -152,10 +154,10 @@ export class CondensedView implements vscode.Disposable {
   ): Promise<boolean> {
     if (vscode.window.activeTextEditor !== editor || log.options.detail === 'all') return false;
     const starts = rowFolds(lines).map(({ start }) => start);
-    const fresh = starts.filter((start) => !state.folded.has(lines[start].record));
+    const fresh = starts.filter((start) => !state.folded.has(lines[start].bookmark));
     if (fresh.length === 0) return false;
     await this.#control.fold(editor, fresh);
-    if (vscode.window.activeTextEditor === editor) state.folded = new Set(starts.map((start) => lines[start].record));
+    if (vscode.window.activeTextEditor === editor) state.folded = new Set(starts.map((start) => lines[start].bookmark));
     return true;
   }
 }

@@ -9,7 +9,6 @@ export class DocumentSync {
   readonly #client: WorkerClient;
   /** The first line that the worker may have wrong; undefined while it reads from disk. */
   #staleFrom: number | undefined;
-  #needsText = false;
 
   constructor(client: WorkerClient) {
     this.#client = client;
@@ -20,16 +19,9 @@ export class DocumentSync {
       if (this.#staleFrom !== undefined) this.#staleFrom = Math.min(this.#staleFrom, range.start.line);
   }
 
-  /** For a file that only the editor can decode, such as one that the user reopened with an encoding. */
-  insistOnText(): boolean {
-    const isNews = !this.#needsText && this.#staleFrom === undefined;
-    this.#needsText = true;
-    return isNews;
-  }
-
   async send(document: vscode.TextDocument | undefined): Promise<void> {
     const { remote } = this.#client;
-    if (!document || (document.uri.scheme === 'file' && !document.isDirty && !this.#needsText)) {
+    if (!document || (document.uri.scheme === 'file' && !document.isDirty)) {
       if (document && this.#staleFrom !== undefined) {
         this.#staleFrom = undefined;
         await remote.useDisk();

@@ -30,7 +30,7 @@ export function registerFolding(logs: Logs): vscode.Disposable {
     return folds && [...folds.stretches, ...folds.inner].map(([start, end]) => new vscode.FoldingRange(start, end));
   });
   /** The stretches that were folded for the reader, so that one they have opened is not folded again. */
-  const folded = new WeakMap<OpenLog, Set<number>>();
+  const folded = new WeakMap<OpenLog, { edition: string | undefined; starts: Set<number> }>();
 
   async function collapse(): Promise<void> {
     await adoptActiveDocument();
@@ -50,9 +50,11 @@ export function registerFolding(logs: Logs): vscode.Disposable {
   }
 
   function foldNew(log: OpenLog, editor: vscode.TextEditor, stretches: Folds['stretches']): Promise<boolean> {
-    const known = folded.get(log);
+    const edition = log.status?.edition;
+    const before = folded.get(log);
+    const known = before?.edition === edition ? before?.starts : undefined;
     const starts = stretches.map(([start]) => start);
-    folded.set(log, new Set(starts));
+    folded.set(log, { edition, starts: new Set(starts) });
     return control.fold(
       editor,
       starts.filter((start) => !known?.has(start)),

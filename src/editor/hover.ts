@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { LOG_LANGUAGE, VIEW_LANGUAGE } from './addresses';
-import { command, hint, quietly } from './messages';
+import { command, commandLink, hint, quietly } from './messages';
 import type { Places } from './places';
 import type { ScratchDocuments } from './scratch-documents';
 
@@ -14,7 +14,7 @@ export function registerHover(places: Places, scratch: ScratchDocuments): vscode
     async provideHover(document, { line, character }) {
       const log = places.logs.of(document);
       const record = await quietly(log && places.documents.recordAt(log, document, line));
-      const role = places.documents.renderingOf(document.uri)?.lines[line].role;
+      const role = places.documents.renderingOf(document.uri)?.lines[line]?.role;
       if (!log || record === undefined || role === 'more') return undefined;
       const from = Math.max(character - REACH, 0);
       const text = document.lineAt(line).text.slice(from, character + REACH);
@@ -22,12 +22,10 @@ export function registerHover(places: Places, scratch: ScratchDocuments): vscode
       if (!hover) return undefined;
 
       // Only this string is trusted, and no log text is in it.
-      const args = encodeURIComponent(JSON.stringify([log.key, record])).replace(
-        /[()]/g,
-        (bracket) => `%${bracket.charCodeAt(0).toString(16)}`,
-      );
-      const links = [`[Open ${hover.isCut ? 'the whole ' : ''}decoded record](command:loopfold.openDecoded?${args})`];
-      if (hover.canCompare) links.push(`[Compare with previous cycle](command:loopfold.compare?${args})`);
+      const links = [
+        `[Open ${hover.isCut ? 'the whole ' : ''}decoded record](${commandLink('openDecoded', log.key, record)})`,
+      ];
+      if (hover.canCompare) links.push(`[Compare with previous cycle](${commandLink('compare', log.key, record)})`);
       const actions = new vscode.MarkdownString(links.join(' · '));
       actions.isTrusted = { enabledCommands: LINKED_COMMANDS };
       return new vscode.Hover([

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import type { TreeIcon, TreeItem } from '../core/present/tree-node';
+import type { TreeIcon } from '../core/present/tree-node';
+import type { TreeEntry } from '../engine/queries';
 import type { Logs } from './logs';
 import { inert, quietly } from './messages';
 import type { OpenLog } from './open-log';
@@ -30,7 +31,7 @@ const EXPANSIONS = {
   open: vscode.TreeItemCollapsibleState.Expanded,
 };
 
-export interface ExplorerNode extends TreeItem {
+export interface ExplorerNode extends TreeEntry {
   readonly log: OpenLog;
 }
 
@@ -46,7 +47,7 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
         view.message = 'This log names no objects, and nothing in it went wrong.';
       return items?.map((item) => ({ ...item, log: log! }));
     },
-    getTreeItem({ log, path, label, description, tooltip, icon, record, object, expansion }) {
+    getTreeItem({ log, path, label, description, tooltip, icon, bookmark, object, expansion }) {
       const item = new vscode.TreeItem(inert(label), EXPANSIONS[expansion]);
       const [name, colour] = ICONS[icon];
       item.id = JSON.stringify([log.key, ...path]);
@@ -54,8 +55,8 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
       item.tooltip = tooltip;
       item.iconPath = new vscode.ThemeIcon(name, colour ? new vscode.ThemeColor(colour) : undefined);
       item.contextValue = object && 'object';
-      if (record !== undefined)
-        item.command = { command: 'loopfold.reveal', title: 'Reveal the line', arguments: [log.key, record] };
+      if (bookmark)
+        item.command = { command: 'loopfold.reveal', title: 'Reveal the line', arguments: [log.key, bookmark] };
       return item;
     },
   };

@@ -29,6 +29,12 @@ export function command<Args extends unknown[]>(name: string, run: (...args: Arg
   });
 }
 
+/** A URI that runs one of our commands. Brackets are escaped too, so that it can stand in a Markdown link. */
+export function commandLink(name: string, ...args: unknown[]): string {
+  const query = encodeURIComponent(JSON.stringify(args));
+  return `command:loopfold.${name}?${query.replace(/[()]/g, (bracket) => `%${bracket.charCodeAt(0).toString(16)}`)}`;
+}
+
 /** For work that nobody asked for: if the log was closed or changed meanwhile, the next update puts it right. */
 export async function quietly<T>(work: Promise<T> | undefined): Promise<T | undefined> {
   try {

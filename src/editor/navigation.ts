@@ -14,21 +14,22 @@ export function registerNavigation(
   scratch: ScratchDocuments,
 ): vscode.Disposable {
   async function step(target: StepTarget, direction: 1 | -1): Promise<void> {
-    const { log, record: from = -1 } = await places.current();
+    const { log, record: from } = await places.current();
     const editor = vscode.window.activeTextEditor;
     const isCondensed = editor && places.documents.isCondensed(log, editor.document);
     const lines = (isCondensed && places.documents.renderingOf(editor.document.uri)?.lines) || [];
     // The findings at the top stand for records far down; stepping to a change from there starts at the first row.
-    const origin = target === 'change' && editor && lines[editor.selection.active.line]?.role === 'finding' ? -1 : from;
+    const origin =
+      target === 'change' && editor && lines[editor.selection.active.line]?.role === 'finding' ? undefined : from;
     const record = await log.ask('step', log.options, origin, target, direction);
     if (record === undefined) return hint(`There is no ${direction === 1 ? 'later' : 'earlier'} ${TARGETS[target]}.`);
     const line = lines.findIndex(
-      (each) => each.record === record && each.role === (target === 'finding' ? 'finding' : 'row'),
+      (each) => each.bookmark === record && each.role === (target === 'finding' ? 'finding' : 'row'),
     );
     if (editor && line >= 0) {
       moveTo(editor, line);
       editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-    } else if (isCondensed && target === 'change') await condensed.show(log, { record });
+    } else if (isCondensed && target === 'change') await condensed.show(log, record);
     else await places.reveal(log, record);
   }
 

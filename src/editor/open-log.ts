@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Detail } from '../core/present/condensed';
 import type { Condition } from '../core/query/filter';
 import type { LogStatus } from '../engine/protocol';
-import type { ViewOptions } from '../engine/queries';
+import type { Queries, ViewOptions } from '../engine/queries';
 import { LogClosed, WorkerClient } from '../engine/worker-client';
 import { type Address, openDocument } from './addresses';
 import { DocumentSync } from './document-sync';
@@ -35,6 +35,8 @@ export class OpenLog {
   #firstResults!: Promise<void>;
   #giveUp: (reason: Error) => void = () => undefined;
   #editTimer: NodeJS.Timeout | undefined;
+  /** How many edits have moved or changed the document's lines, and how many of them the worker has analysed. */
+  readonly #edits = { made: 0, analysed: 0 };
   readonly #notify: (event: LogEvent) => void;
 
   constructor(
@@ -74,9 +76,23 @@ export class OpenLog {
     this.#notify('collapsed');
   }
 
-  /** Waits for first results, but not for the whole log. */
-  readonly ask: WorkerClient['ask'] = (query, ...args) =>
-    this.#firstResults.then(() => this.#client.ask(query, ...args));
+  /**
+   * Waits for first results, but not for the whole log. The answer is about the text as it is when it arrives: if
+   * an edit or a new edition overtakes the question, it is asked again, and then refused if it names a record.
+   */
+  async ask<K extends keyof Queries>(
+    query: K,
+    ...args: Parameters<Queries[K]>
+  ): Promise<Awaited<ReturnType<Queries[K]>>> {
+    for (;;) {
+      await this.#firstResults;
+      const { made, analysed } = this.#edits;
+      if (made !== analysed) await this.settle();
+      const edition = this.status?.edition;
+      const answer = await this.#client.ask(query, ...args);
+      if (made === this.#edits.made && edition === this.status?.edition) return answer;
+    }
+  }
 
   get remote(): WorkerClient['remote'] {
     return this.#client.remote;
@@ -87,13 +103,17 @@ export class OpenLog {
     clearTimeout(this.#editTimer);
     if (this.stopped) return;
     const document = this.sourceUri && openDocument(this.sourceUri);
+    const { made, analysed } = this.#edits;
+    const { status } = this;
     await this.#sync.send(document);
     await this.remote.refresh();
-    const totals = this.status?.totals;
-    if (document && totals && totals.formats.text === totals.records && this.#sync.insistOnText()) void this.settle();
+    this.#edits.analysed = made;
+    // The worker can see a file rewritten before the editor does, and what was drawn then lies on the wrong lines.
+    if (made !== analysed && status === this.status) this.#notify('analysed');
   });
 
-  noteEdit({ contentChanges }: vscode.TextDocumentChangeEvent): void {
+  noteEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    if (!contentChanges.every((change) => isAtEnd(change, document))) this.#edits.made++;
     this.#sync.noteChanges(contentChanges);
     clearTimeout(this.#editTimer);
     this.#editTimer = setTimeout(() => void this.settle(), EDIT_DELAY);
@@ -121,6 +141,12 @@ export class OpenLog {
     this.stop('It was closed.');
   }
 
+  /** A filter on one row means nothing in another edition. */
+  #leaveRow(): void {
+    const others = this.#conditions.filter(({ type }) => type !== 'row');
+    if (others.length < this.#conditions.length) [this.#conditions, this.#detail] = [others, 'examples'];
+  }
+
   #start(): void {
     const { name, paths, follows = false, stream } = this.address;
     this.stopped = undefined;
@@ -137,6 +163,7 @@ export class OpenLog {
       },
       {
         changed: (status) => {
+          if (status.edition !== this.status?.edition) this.#leaveRow();
           this.status = status;
           if (status.isComplete) this.progress = undefined;
           arrive();
@@ -158,6 +185,11 @@ export class OpenLog {
     this.#sync = new DocumentSync(this.#client);
     void this.settle();
   }
+}
+
+/** Whether a change touched only the last line, as growth does. `document` is as the change left it. */
+function isAtEnd({ range, text }: vscode.TextDocumentContentChangeEvent, document: vscode.TextDocument): boolean {
+  return range.isSingleLine && range.start.line + text.split('\n').length === document.lineCount;
 }
 
 const warned = new Set<string>();

@@ -61,7 +61,7 @@ export function registerOpening(extensionUri: vscode.Uri, places: Places, conden
       const isInSource =
         editor && !places.documents.isCondensed(log, editor.document) && editor.selection.active.line > 0;
       const record = isInSource && log.status?.isComplete ? (await places.current()).record : undefined;
-      await condensed.show(log, record === undefined ? undefined : { record }, { foldsAll: options?.foldsAll });
+      await condensed.show(log, record, { foldsAll: options?.foldsAll });
     }),
     command('openSample', () =>
       vscode.window.showTextDocument(vscode.Uri.joinPath(extensionUri, 'media', 'sample.log'), { preview: false }),

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { type Bookmark, isBookmark } from '../engine/bookmarks';
 import type { Location } from '../engine/queries';
 import { openDocument, rawLinesUri } from './addresses';
 import { type Logs, MAX_DOCUMENT_BYTES } from './logs';
@@ -10,7 +11,7 @@ const MAX_BYTES_WORTH_OPENING = 10 * 2 ** 20;
 
 export interface Place {
   readonly log: OpenLog;
-  readonly record: number | undefined;
+  readonly record: Bookmark | undefined;
 }
 
 /** Turns the cursor into a record, and a record into a place that the editor can show. */
@@ -23,7 +24,7 @@ export class Places {
   /** The record under the cursor. A command that comes from a link names its place itself. */
   async current(key?: unknown, record?: unknown): Promise<Place> {
     const linked = typeof key === 'string' ? this.logs.byKey(key) : undefined;
-    if (linked && typeof record === 'number') return { log: linked, record };
+    if (linked && isBookmark(record)) return { log: linked, record };
     const log = this.logs.wanted();
     const editor = vscode.window.activeTextEditor;
     if (!editor || this.logs.existing(editor.document.uri) !== log) return { log, record: undefined };
@@ -46,7 +47,7 @@ export class Places {
   }
 
   /** A cursor that is put inside a fold opens it. */
-  async reveal(log: OpenLog, record: number, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+  async reveal(log: OpenLog, record: Bookmark, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
     await this.show(this.target(log, await log.ask('locate', record)), options);
   }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Condition } from '../core/query/filter';
+import { isBookmark } from '../engine/bookmarks';
 import { reasonOf } from '../engine/reason';
 import type { HostMessage, PageMessage } from '../timeline/messages';
 import type { CondensedView } from './condensed-view';
@@ -41,9 +42,10 @@ export function registerTimeline(
           (data) => post({ type: 'data', id: message.id, data }),
           (error: unknown) => post({ type: 'error', message: log.stopped ?? reasonOf(error) }),
         );
-      } else if (message.type === 'reveal')
-        await places.reveal(log, message.record, { viewColumn, preserveFocus: true });
-      else {
+      } else if (message.type === 'reveal') {
+        if (isBookmark(message.bookmark))
+          await places.reveal(log, message.bookmark, { viewColumn, preserveFocus: true });
+      } else {
         const others = log.options.conditions.filter((condition) => !isTimeRange(condition));
         const range = message.range ? await log.ask('rangeFilter', log.options.zone, message.range) : [];
         await log.setOptions({ conditions: [...others, ...range] });

@@ -1,21 +1,16 @@
 import * as vscode from 'vscode';
-import type { CondensedLine } from '../core/present/condensed';
 import { canUpdateInPlace, MAX_LENGTH_UPDATED_IN_PLACE } from '../core/present/page-change';
+import type { Bookmark } from '../engine/bookmarks';
+import type { Page, PageLine, WantedPage } from '../engine/queries';
 import { reasonOf } from '../engine/reason';
 import { condensedUri, openDocument, VIEW_LANGUAGE, VIEW_SCHEME, type ViewAddress, viewAddressOf } from './addresses';
 import type { Logs } from './logs';
+import { quietly } from './messages';
 import type { OpenLog } from './open-log';
 
-/** A page by its number (Infinity for the last), or the one that shows a record. */
-export type WantedPage = number | { readonly record: number };
-
-export interface Rendering {
+export interface Rendering extends Page {
   readonly text: string;
-  readonly lines: readonly CondensedLine[];
-  readonly page: number;
-  readonly pageCount: number;
-  /** The line of the record that was asked for, or -1. */
-  readonly line: number;
+  readonly edition: string | undefined;
 }
 
 /** If a changed document has not reached the editor by now, it was closed. */
@@ -26,7 +21,10 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
   readonly #changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.#changed.event;
   readonly #logs: Logs;
+  /** What each document shows. */
   readonly #renderings = new Map<string, Rendering>();
+  /** Texts on their way to the editor. Until one arrives, the document's lines stand for what they did. */
+  readonly #offered = new Map<string, string>();
   readonly #subscriptions: vscode.Disposable;
 
   constructor(logs: Logs) {
@@ -34,6 +32,7 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
       vscode.workspace.registerTextDocumentContentProvider(VIEW_SCHEME, this),
+      logs.onDidChange(({ log, event }) => event === 'analysed' && this.#renewRawLines(log)),
       vscode.workspace.onDidCloseTextDocument(
         ({ uri, isClosed }) => isClosed && this.#renderings.delete(uri.toString()),
       ),
@@ -45,7 +44,9 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    return (this.renderingOf(uri) ?? (await this.#render(uri, 0))).text;
+    return (
+      this.#offered.get(uri.toString()) ?? (this.renderingOf(uri) ?? this.#keep(uri, await this.#render(uri, 0))).text
+    );
   }
 
   /** Brings a document up to date, and resolves when the editor has the new text. Replacing it loses folds and selection. */
@@ -54,7 +55,7 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
     const rendering = await this.#render(uri, wanted);
     const document = openDocument(uri);
     const text = document?.getText();
-    if (!document || text === rendering.text) return { ...rendering, wasReplaced: false };
+    if (!document || text === rendering.text) return { ...this.#keep(uri, rendering), wasReplaced: false };
     const wasReplaced = !before || !canUpdateInPlace(before.lines, rendering.lines);
     // Passing through a text that is too long to compare spares the editor the comparison.
     if (wasReplaced && Math.max(text!.length, rendering.text.length) <= MAX_LENGTH_UPDATED_IN_PLACE)
@@ -64,15 +65,9 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
   }
 
   /** The record at a line of a log or of one of its views. */
-  async recordAt(log: OpenLog, document: vscode.TextDocument, line: number): Promise<number | undefined> {
-    const shown = this.renderingOf(document.uri)?.lines[line];
-    const record =
-      document.languageId !== VIEW_LANGUAGE
-        ? await log.ask('recordAt', line)
-        : shown?.role === 'page'
-          ? undefined
-          : shown?.record;
-    return record === undefined || record < 0 ? undefined : record;
+  async recordAt(log: OpenLog, document: vscode.TextDocument, line: number): Promise<Bookmark | undefined> {
+    if (document.languageId !== VIEW_LANGUAGE) return log.ask('recordAt', line);
+    return this.renderingOf(document.uri)?.lines[line]?.bookmark;
   }
 
   isCondensed(log: OpenLog, document: vscode.TextDocument): boolean {
@@ -83,12 +78,28 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
     this.#subscriptions.dispose();
   }
 
+  /** Raw lines stay true while the log grows, but not in another edition. */
+  #renewRawLines(log: OpenLog): void {
+    for (const { uri } of vscode.workspace.textDocuments) {
+      const isRaw = viewAddressOf(uri)?.window !== undefined && this.#logs.existing(uri) === log;
+      if (isRaw && log.status?.isComplete && this.renderingOf(uri)?.edition !== log.status.edition)
+        void quietly(this.update(uri));
+    }
+  }
+
+  #keep(uri: vscode.Uri, rendering: Rendering): Rendering {
+    this.#renderings.set(uri.toString(), rendering);
+    return rendering;
+  }
+
   #send(document: vscode.TextDocument, rendering: Rendering): Promise<void> {
-    this.#renderings.set(document.uri.toString(), rendering);
+    this.#offered.set(document.uri.toString(), rendering.text);
     return new Promise((resolve) => {
       const finish = (): void => {
         listener.dispose();
         clearTimeout(timer);
+        this.#offered.delete(document.uri.toString());
+        this.#keep(document.uri, rendering);
         resolve();
       };
       const listener = vscode.workspace.onDidChangeTextDocument((event) => event.document === document && finish());
@@ -98,15 +109,14 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
   }
 
   async #render(uri: vscode.Uri, wanted: WantedPage): Promise<Rendering> {
-    const content = await this.#contentOf(viewAddressOf(uri)!, wanted);
-    const rendering = { ...content, text: content.lines.map(({ text }) => text).join('\n') };
-    this.#renderings.set(uri.toString(), rendering);
-    return rendering;
+    const view = viewAddressOf(uri)!;
+    const log = this.#logs.byKey(JSON.stringify(view.log));
+    const page = await this.#pageOf(log, view, wanted);
+    return { ...page, text: page.lines.map(({ text }) => text).join('\n'), edition: log?.status?.edition };
   }
 
-  async #contentOf(view: ViewAddress, wanted: WantedPage): Promise<Omit<Rendering, 'text'>> {
-    const log = this.#logs.byKey(JSON.stringify(view.log));
-    const single = (lines: readonly CondensedLine[]): Omit<Rendering, 'text'> => ({
+  async #pageOf(log: OpenLog | undefined, view: ViewAddress, wanted: WantedPage): Promise<Page> {
+    const single = (lines: readonly PageLine[]): Page => ({
       lines,
       page: 0,
       pageCount: 1,
@@ -117,7 +127,7 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
       if (view.window !== undefined) return single(await log.ask('rawLines', view.file, view.window));
       return await log.ask('page', log.options, wanted, log.status?.isLive ?? false);
     } catch (error) {
-      return single([{ text: log?.stopped ?? reasonOf(error), record: -1, role: 'heading' }]);
+      return single([{ text: log?.stopped ?? reasonOf(error), record: -1, bookmark: undefined, role: 'heading' }]);
     }
   }
 }

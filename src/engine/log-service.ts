@@ -14,6 +14,7 @@ import { Queries } from './queries';
 import { reasonOf } from './reason';
 import { compilePattern, loadRulebook } from './rules';
 import { Session } from './session';
+import { SnapshotGate } from './snapshot-gate';
 
 const POLL_INTERVAL = 50;
 /** A file that is not followed is only looked at this often, until it is seen to grow. */
@@ -28,6 +29,7 @@ export class LogService implements WorkerFunctions {
   readonly #host: HostFunctions;
   readonly #rulebook: Rulebook;
   readonly #stream = new PassThrough();
+  readonly #gate = new SnapshotGate<Queries>();
   #text: EditorText | undefined;
   #session: Session | undefined;
   #mustReopen = false;
@@ -48,7 +50,8 @@ export class LogService implements WorkerFunctions {
   }
 
   async ask(query: keyof Queries, args: unknown[]): Promise<unknown> {
-    const run = (): unknown => (this.#queries![query] as (...args: unknown[]) => unknown).apply(this.#queries, args);
+    const run = (): Promise<unknown> =>
+      this.#gate.read((queries) => (queries[query] as (...args: unknown[]) => unknown).apply(queries, args));
     try {
       return await run();
     } catch (error) {
@@ -91,18 +94,30 @@ export class LogService implements WorkerFunctions {
     }
   }
 
+  /** Stops looking for new bytes, and lets go of the files. */
+  async dispose(): Promise<void> {
+    await this.#updating;
+    clearTimeout(this.#timer);
+    this.#session?.dispose();
+  }
+
   /** Updates run one at a time. */
   #update(reopens = false): Promise<void> {
     if (reopens) this.#mustReopen = false;
     return (this.#updating = this.#updating.then(async () => {
       clearTimeout(this.#timer);
+      await this.#gate.close();
       const start = performance.now();
       try {
         const views = await (reopens || !this.#session ? this.#open() : this.#session).update();
         if (views) this.#publish(views, true);
+        else this.#gate.open(this.#queries!);
       } catch (error) {
-        // A file that changes under a read is simply read again.
-        if (!(error instanceof FileChanged)) return this.#host.failed(reasonOf(error));
+        // A file that changes under a read is simply read again, and questions wait for that.
+        if (!(error instanceof FileChanged)) {
+          this.#gate.fail(error as Error);
+          return this.#host.failed(reasonOf(error));
+        }
       }
       // Resting in step with the work leaves time for questions on a huge log that never stops growing.
       const rest = this.#isLive ? Math.max(POLL_INTERVAL, (performance.now() - start) / 4) : IDLE_POLL_INTERVAL;
@@ -132,14 +147,16 @@ export class LogService implements WorkerFunctions {
 
   #publish(views: LogViews, isComplete: boolean): void {
     const { totals } = views.summary;
-    const { inputs } = this.#session!;
+    const { inputs, edition } = this.#session!;
     if (isComplete) {
       this.#isLive ||= !this.#text && totals.lines > this.#lineCount;
       this.#lineCount = totals.lines;
     }
-    this.#queries = new Queries(views, inputs, () => this.#filterTools());
+    const files = inputs.map(({ path, source }) => ({ path, size: source.size }));
+    this.#queries = new Queries({ views, edition, files }, () => this.#filterTools());
     if (!this.#isLive) this.#queries.warmUp();
-    this.#host.changed({ totals, fileCount: inputs.length, isComplete, isLive: this.#isLive });
+    this.#gate.open(this.#queries);
+    this.#host.changed({ edition, totals, fileCount: inputs.length, isComplete, isLive: this.#isLive });
   }
 
   #filterTools(): FilterTools {

@@ -10,6 +10,8 @@ export interface WorkerSetup {
 }
 
 export interface LogStatus {
+  /** Stays while the log only grows. What was shown of another edition says nothing of this one. */
+  readonly edition: string;
   readonly totals: Totals;
   readonly fileCount: number;
   /** False for the first results of a long read. */
@@ -20,6 +22,7 @@ export interface LogStatus {
 
 /** What the editor can tell the worker of one log. */
 export interface WorkerFunctions {
+  /** Waits for an update that is under way. */
   ask(query: keyof Queries, args: unknown[]): unknown;
   /** Replaces the document's text from one of its pieces on. It takes effect with the next `refresh`. */
   setText(piece: number, text: string): void;

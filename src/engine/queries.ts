@@ -19,9 +19,24 @@ import type { TimelineData, TimelineQuery, TimeRange } from '../core/present/tim
 import { filterValue, Tree } from '../core/present/tree';
 import { childrenAt, type TreeItem } from '../core/present/tree-node';
 import type { View } from '../core/present/view';
-import type { Input } from './inputs/input';
+import { type Bookmark, Bookmarks } from './bookmarks';
+
+/** One published analysis of a log. */
+export interface Snapshot {
+  readonly views: LogViews;
+  readonly edition: string;
+  /** For each file: where the editor can find its lines, and its whole size, of which a preview has read less. */
+  readonly files: readonly { readonly path: string | undefined; readonly size: number }[];
+}
+
+type Bookmarked<T> = T & { readonly bookmark: Bookmark | undefined };
+export type PageLine = Bookmarked<CondensedLine>;
+export type TreeEntry = Bookmarked<Omit<TreeItem, 'record'>>;
+/** A page by its number (Infinity for the last), or the one that shows a record. */
+export type WantedPage = number | Bookmark;
 
 export interface ViewOptions {
+  /** The value of a `row` condition is a bookmark. */
   readonly conditions: readonly Condition[];
   readonly zone: Zone;
   readonly detail: Detail;
@@ -48,7 +63,7 @@ export interface Problem {
 export interface Page {
   readonly page: number;
   readonly pageCount: number;
-  readonly lines: readonly CondensedLine[];
+  readonly lines: readonly PageLine[];
   /** The line of the record that was asked for, or -1. */
   readonly line: number;
 }
@@ -63,10 +78,11 @@ function once<T>(make: () => T): () => T {
   return () => (made ??= make());
 }
 
-/** Everything that the editor can ask of one analysed state of a log. Answers are plain data. */
+/** Everything that the editor can ask of one analysed state of a log. Answers are plain data, and name records by bookmarks. */
 export class Queries {
   readonly #views: LogViews;
-  readonly #inputs: readonly Pick<Input, 'path'>[];
+  readonly #files: Snapshot['files'];
+  readonly #bookmarks: Bookmarks;
   readonly #tools: () => FilterTools;
   #filtered:
     { readonly key: string; readonly view: Promise<View>; rows?: { detail: Detail; rows: CondensedRows } } | undefined;
@@ -75,9 +91,10 @@ export class Queries {
   readonly #timeline = once(() => new Timeline(this.#views.whole().describer, this.#objectIndex()));
 
   /** `tools` is called for each new filter, and may cancel the one before. */
-  constructor(views: LogViews, inputs: readonly Pick<Input, 'path'>[], tools: () => FilterTools) {
+  constructor({ views, edition, files }: Snapshot, tools: () => FilterTools) {
     this.#views = views;
-    this.#inputs = inputs;
+    this.#files = files;
+    this.#bookmarks = new Bookmarks(views.analysis.log, edition);
     this.#tools = tools;
   }
 
@@ -109,38 +126,28 @@ export class Queries {
     return this.#annotations(zone).outline(this.#plan());
   }
 
-  /** The record at a line of the first file, or -1. */
-  recordAt(line: number): number {
-    const { log } = this.#views.analysis;
-    const segment = log.files[0].table.segmentAtLine(line);
-    return segment < 0 || segment >= log.count ? NONE : log.recordAt(0, segment);
+  /** The record at a line of the first file. */
+  recordAt(line: number): Bookmark | undefined {
+    return this.#bookmarks.atLine(0, line);
   }
 
-  locate(record: number): Location {
-    const { log } = this.#views.analysis;
-    const [file, line] = [log.fileNumberOf(record), log.lineOf(record)];
-    return {
-      file,
-      name: log.files[file].name,
-      path: this.#inputs[file].path,
-      size: log.files[file].size,
-      line,
-      window: windowOf(line),
-    };
+  locate(bookmark: Bookmark): Location {
+    return this.#locate(this.#bookmarks.recordOf(bookmark));
   }
 
-  objectAt(record: number): string | undefined {
-    const object = this.#views.analysis.objectOf(record);
+  objectAt(bookmark: Bookmark): string | undefined {
+    const object = this.#views.analysis.objectOf(this.#bookmarks.recordOf(bookmark));
     return object && filterValue(object);
   }
 
   hover(
     zone: Zone,
-    record: number,
+    bookmark: Bookmark,
     lineText: string,
     column: number,
   ): { place: string; markdown: string; isCut: boolean; canCompare: boolean } | undefined {
     const { log, cycles, runs } = this.#views.analysis;
+    const record = this.#bookmarks.recordOf(bookmark);
     const entry = log.entry(record);
     if (entry.format === 'text' && !entry.body && !entry.isCut) return undefined;
     const { markdown, cut } = hoverMarkdown(entry, lineText, column);
@@ -148,16 +155,18 @@ export class Queries {
     return { place: escapeMarkdown(this.#annotations(zone).placeOf(record)), markdown, isCut: cut, canCompare };
   }
 
-  decoded(record: number): string {
-    const entry = this.#views.analysis.log.entry(record);
+  decoded(bookmark: Bookmark): string {
+    const entry = this.#views.analysis.log.entry(this.#bookmarks.recordOf(bookmark));
     return (
       printable(decodedDocument(entry)) +
       (entry.isCut ? '\n\nThe record is longer than the record limit; this is its start.\n' : '')
     );
   }
 
-  tree(zone: Zone, path: readonly string[]): TreeItem[] {
-    return childrenAt(new Tree(this.#views.whole(zone), this.#objectIndex()).root(), path);
+  tree(zone: Zone, path: readonly string[]): TreeEntry[] {
+    return childrenAt(new Tree(this.#views.whole(zone), this.#objectIndex()).root(), path).map(
+      ({ record, ...item }) => ({ ...item, bookmark: this.#bookmarks.of(record) }),
+    );
   }
 
   problems(zone: Zone): Problem[] {
@@ -168,7 +177,7 @@ export class Queries {
       MAX_PROBLEMS,
     );
     return chosen.map((finding) => ({
-      location: this.locate(firstOf(finding)),
+      location: this.#locate(firstOf(finding)),
       severity: finding.severity,
       kind: finding.kind,
       message: describeFinding(describer, finding),
@@ -180,8 +189,8 @@ export class Queries {
     await this.#view(options);
   }
 
-  /** A page by its number, or the one that shows a record. */
-  async page(options: ViewOptions, wanted: number | { record: number }, isLive: boolean): Promise<Page> {
+  async page(options: ViewOptions, wanted: WantedPage, isLive: boolean): Promise<Page> {
+    const wantedRecord = typeof wanted === 'number' ? NONE : this.#bookmarks.recordOf(wanted);
     const view = await this.#view(options);
     const cache = this.#filtered;
     const rows =
@@ -189,36 +198,42 @@ export class Queries {
         ? cache.rows.rows
         : new CondensedRows(view.shownRows, options.detail, isLive);
     if (cache?.key === keyOf(options)) cache.rows = { detail: options.detail, rows };
-    const page = typeof wanted === 'number' ? Math.min(wanted, rows.pageCount - 1) : rows.pageOf(wanted.record);
+    const page = typeof wanted === 'number' ? Math.min(wanted, rows.pageCount - 1) : rows.pageOf(wantedRecord);
     const lines = condensedPage(view, rows, page, options.hiddenFields, isLive);
     const { ofRecord } = this.#views.analysis.rows;
     const line =
       typeof wanted === 'number'
         ? -1
-        : lines.findIndex(({ role, record }) => role === 'row' && ofRecord[record] === ofRecord[wanted.record]);
-    return { page, pageCount: rows.pageCount, lines, line };
+        : lines.findIndex(({ role, record }) => role === 'row' && ofRecord[record] === ofRecord[wantedRecord]);
+    return { page, pageCount: rows.pageCount, lines: this.#bookmarked(lines), line };
   }
 
-  rawLines(file: number, window: number): CondensedLine[] {
-    return rawWindow(this.#views.analysis.log, file, window);
+  rawLines(file: number, window: number): PageLine[] {
+    return this.#bookmarked(rawWindow(this.#views.analysis.log, file, window));
   }
 
-  async step(options: ViewOptions, from: number, target: StepTarget, direction: 1 | -1): Promise<number | undefined> {
-    return step(
-      options.conditions.length > 0 ? await this.#view(options) : this.#views.whole(options.zone),
-      this.#objectIndex(),
-      from,
-      target,
-      direction,
-    );
+  /** With no `from`, steps from before the first record. */
+  async step(
+    options: ViewOptions,
+    from: Bookmark | undefined,
+    target: StepTarget,
+    direction: 1 | -1,
+  ): Promise<Bookmark | undefined> {
+    const origin = from === undefined ? NONE : this.#bookmarks.recordOf(from);
+    const view = options.conditions.length > 0 ? await this.#view(options) : this.#views.whole(options.zone);
+    return this.#bookmarks.of(step(view, this.#objectIndex(), origin, target, direction));
   }
 
-  compare(zone: Zone, record: number): Comparison | string {
-    return compareWithPrevious(this.#views.whole(zone).describer, record);
+  compare(zone: Zone, bookmark: Bookmark): Comparison | string {
+    return compareWithPrevious(this.#views.whole(zone).describer, this.#bookmarks.recordOf(bookmark));
   }
 
-  timeline(query: TimelineQuery): TimelineData {
-    return this.#timeline().answer(query);
+  /** `bookmarks` has one for each record that the data names. */
+  timeline(query: TimelineQuery): TimelineData & { bookmarks: Record<number, Bookmark | undefined> } {
+    const data = this.#timeline().answer(query);
+    const items = data.lanes.flatMap((lane) => [lane, ...lane.states, ...lane.cycles, ...lane.findings]);
+    const entries = [...data.histogram, ...items].map(({ record }) => [record, this.#bookmarks.of(record)] as const);
+    return { ...data, bookmarks: Object.fromEntries(entries) };
   }
 
   /** The conditions for a range that was brushed on the timeline. */
@@ -251,14 +266,31 @@ export class Queries {
       .map(filterValue);
   }
 
+  #locate(record: number): Location {
+    const { log } = this.#views.analysis;
+    const [file, line] = [log.fileNumberOf(record), log.lineOf(record)];
+    return { ...this.#files[file], file, name: log.files[file].name, line, window: windowOf(line) };
+  }
+
+  #bookmarked(lines: readonly CondensedLine[]): PageLine[] {
+    return lines.map((line) => ({
+      ...line,
+      bookmark: line.role === 'page' ? undefined : this.#bookmarks.of(line.record),
+    }));
+  }
+
   #annotations(zone: Zone): Annotations {
     return new Annotations(this.#views.whole(zone).shownRows, this.#objectIndex());
   }
 
   #view(options: ViewOptions): Promise<View> {
     const key = keyOf(options);
-    if (this.#filtered?.key !== key)
-      this.#filtered = { key, view: this.#views.filtered(options.conditions, options.zone, this.#tools()) };
+    if (this.#filtered?.key !== key) {
+      const conditions = options.conditions.map((each) =>
+        each.type === 'row' ? { ...each, value: String(this.#bookmarks.recordOf(each.value)) } : each,
+      );
+      this.#filtered = { key, view: this.#views.filtered(conditions, options.zone, this.#tools()) };
+    }
     return this.#filtered.view;
   }
 }

@@ -1,31 +1,33 @@
+import { randomBytes } from 'node:crypto';
 import { Log } from '../core/analysis/log';
 import { MAX_LOG_BYTES, refuseOver } from '../core/limits';
 import type { Rulebook } from '../core/meaning/profiles/rulebook';
 import { LogFile } from '../core/index/log-file';
+import type { ByteSource } from '../core/index/record-reader';
 import { Statements } from '../core/meaning/statements';
 import { LogViews } from '../core/present/log-views';
 import { Indexer } from './indexer';
 import type { Input } from './inputs/input';
-
-/** First results come after this many bytes, then each time that several times as many are read. */
-const FIRST_PREVIEW_BYTES = 1 << 20;
-const PREVIEW_GROWTH = 10;
+import { previewsOf } from './previews';
 
 export interface SessionOptions {
   readonly notes?: readonly string[];
   /** Threads to read with. By default it goes by the input's size and the machine's cores. */
   readonly threads?: number;
   readonly onProgress?: (fraction: number) => void;
-  /** Gets the analysis of a long log's start while the rest is read. */
+  /** Gets the analysis of a long log's start before the rest is read. It has an index of its own, which nothing changes. */
   readonly onPreview?: (views: LogViews) => void;
 }
 
 /** Keeps the index and the analysis of one or more inputs up to date. */
 export class Session {
+  /** Names the text that is read. An append keeps it, and any other change gives a new one. */
+  edition = '';
   readonly #rulebook: Rulebook;
   readonly #options: SessionOptions;
   readonly #indexer: Indexer;
   #files: LogFile[] = [];
+  /** The notes of the last analysis; undefined while the index is ahead of it. */
   #notes: string | undefined;
 
   constructor(
@@ -38,13 +40,13 @@ export class Session {
     this.#indexer = new Indexer(rulebook.keys, options.threads);
   }
 
-  /** Reads what is new. Returns the new analysis, or undefined if nothing has changed. */
+  /** Reads what is new. Returns the new analysis, or undefined if nothing has changed. The one before is then void. */
   async update(): Promise<LogViews | undefined> {
     for (const input of this.inputs) await input.refresh();
     const isReplaced = this.inputs.some(({ source }, index) => this.#files[index]?.source !== source);
     if (isReplaced) {
-      const statements = new Statements(this.#rulebook);
-      this.#files = this.inputs.map(({ name, source }) => new LogFile(name, source, statements));
+      this.edition = randomBytes(6).toString('hex');
+      this.#files = this.#newFiles(this.inputs.map(({ source }) => source));
     }
     const files = this.#files;
     const notes = [...(this.#options.notes ?? []), ...this.inputs.flatMap(({ note }) => note ?? [])];
@@ -54,25 +56,34 @@ export class Session {
     if (!isReplaced && start === total && notes.join() === this.#notes) return undefined;
     refuseOver(MAX_LOG_BYTES, total, 'bytes');
 
-    const { onProgress, onPreview } = this.#options;
-    let previewAt = start === 0 && onPreview ? FIRST_PREVIEW_BYTES : Infinity;
-    await this.#indexer.index(files, (file) => {
-      const bytes = read();
-      onProgress?.(Math.min((bytes - start) / (total - start), 1));
-      if (bytes < previewAt || bytes * PREVIEW_GROWTH > total * 2 || file.layout.newestFirst) return;
-      previewAt = bytes * PREVIEW_GROWTH;
-      file.settle();
-      onPreview?.(this.#analyse([...notes, 'still reading; this is only the start of the log']));
-    });
+    this.#notes = undefined;
+    if (start === 0) await this.#preview(notes);
+    await this.#indexer.index(files, () => this.#options.onProgress?.(Math.min((read() - start) / (total - start), 1)));
+    const views = analyse(files, notes);
     this.#notes = notes.join();
-    return this.#analyse(notes);
+    return views;
   }
 
   dispose(): void {
     for (const input of this.inputs) input.dispose();
   }
 
-  #analyse(notes: readonly string[]): LogViews {
-    return new LogViews(new Log(this.#files, this.#files[0].dictionary as Statements), notes);
+  async #preview(notes: readonly string[]): Promise<void> {
+    const { onPreview } = this.#options;
+    if (!onPreview) return;
+    for (const sources of previewsOf(this.#files.map(({ source }) => source))) {
+      const files = this.#newFiles(sources);
+      await this.#indexer.index(files, () => undefined);
+      onPreview(analyse(files, [...notes, 'still reading; this is only the start of the log']));
+    }
   }
+
+  #newFiles(sources: readonly ByteSource[]): LogFile[] {
+    const statements = new Statements(this.#rulebook);
+    return sources.map((source, index) => new LogFile(this.inputs[index].name, source, statements));
+  }
+}
+
+function analyse(files: readonly LogFile[], notes: readonly string[]): LogViews {
+  return new LogViews(new Log(files, files[0].dictionary as Statements), notes);
 }

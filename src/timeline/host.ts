@@ -1,5 +1,5 @@
-import type { TimeRange, TimelineData, TimelineQuery } from '../core/present/timeline-data';
-import type { HostMessage, PageMessage } from './messages';
+import type { TimeRange, TimelineQuery } from '../core/present/timeline-data';
+import type { BookmarkedData, HostMessage, PageMessage } from './messages';
 
 /** What outlives the page, which the editor throws away while it is hidden. */
 export interface ViewState {
@@ -16,7 +16,7 @@ declare function acquireVsCodeApi(): {
 
 interface Client {
   query(): TimelineQuery;
-  show(data: TimelineData): void;
+  show(data: BookmarkedData): void;
   showError(message: string): void;
   dropFilter(): void;
 }

@@ -17,14 +17,17 @@ export const pageMessage = z.discriminatedUnion('type', [
       laneCount: index.max(MAX_LANES_PER_QUERY),
     }),
   }),
-  z.object({ type: z.literal('reveal'), record: index }),
+  z.object({ type: z.literal('reveal'), bookmark: z.string() }),
   z.object({ type: z.literal('filter'), range: timeRange.optional() }),
 ]);
 
 export type PageMessage = z.infer<typeof pageMessage>;
 
+/** A click sends back the bookmark of its record, which still finds it when the log has grown. */
+export type BookmarkedData = TimelineData & { readonly bookmarks: Readonly<Record<number, string | undefined>> };
+
 export type HostMessage =
-  | { readonly type: 'data'; readonly id: number; readonly data: TimelineData }
+  | { readonly type: 'data'; readonly id: number; readonly data: BookmarkedData }
   /** The log grew, so the page should ask again. */
   | { readonly type: 'changed' }
   /** The time filter was taken off elsewhere, so the brush should go. */

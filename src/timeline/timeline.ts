@@ -1,7 +1,8 @@
-import type { TimeRange, TimelineData, TimelineQuery } from '../core/present/timeline-data';
+import type { TimeRange, TimelineQuery } from '../core/present/timeline-data';
 import { html } from './dom';
 import { Host, type ViewState } from './host';
 import { MAX_LANES_PER_QUERY, MAX_SLICES } from './limits';
+import type { BookmarkedData } from './messages';
 import { type Action, Page, setText } from './page';
 import { type Item, LANE_HEIGHT, type Row, drawAxis, drawHistogram, drawLane } from './plots';
 import { TimeScale, clamp, formatRange, rangeWithin, zoomed } from './time-scale';
@@ -22,7 +23,7 @@ export class Timeline {
   readonly page: Page;
   readonly #host = new Host(this);
   readonly #view: ViewState = this.#host.api.getState() ?? { firstLane: 0 };
-  #data: TimelineData | undefined;
+  #data: BookmarkedData | undefined;
   #rows = new Map<number, Row>();
   #lane = 0;
   #item: Item | undefined;
@@ -48,7 +49,7 @@ export class Timeline {
     return { range, slices, firstLane, laneCount: this.lanesInView };
   }
 
-  show(data: TimelineData): void {
+  show(data: BookmarkedData): void {
     const { page } = this;
     this.#data = data;
     page.root.classList.toggle('no-times', !data.whole);
@@ -172,7 +173,8 @@ export class Timeline {
 
   revealSelection(): void {
     const record = this.#item?.record ?? this.#rows.get(this.#lane)?.record ?? -1;
-    if (record >= 0) this.#host.api.postMessage({ type: 'reveal', record });
+    const bookmark = this.#data?.bookmarks[record];
+    if (bookmark) this.#host.api.postMessage({ type: 'reveal', bookmark });
   }
 
   #select(item: Item | undefined): void {

@@ -51,7 +51,7 @@ describe('the condensed view', () => {
       frontDocument().uri,
     );
     const link = links.find(({ range }) => frontDocument().getText(range) === 'list them all')!;
-    await run(link.target!.path, JSON.parse(link.target!.query));
+    await run(link.target!.path, ...JSON.parse(link.target!.query));
     assert.equal(view().match(/^ {4}10:/gm)?.length, 30);
   });
 

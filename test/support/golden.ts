@@ -4,9 +4,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { parseOptions } from '../../src/cli/options';
 import { outputOf } from '../../src/cli/outputs';
 import type { LogViews } from '../../src/core/present/log-views';
-import { Queries } from '../../src/engine/queries';
-import { compilePattern } from '../../src/engine/rules';
 import { analyseFiles } from './analyse';
+import { queriesOf } from './queries';
 
 const FIXTURES = join(__dirname, '../golden');
 export const EXPECTED_FOLDER = join(FIXTURES, 'expected');
@@ -25,10 +24,10 @@ function printed(views: LogViews, ...flags: string[]): string {
 
 /** The job explorer with every node open, and the line that each leads to. */
 function treeText(views: LogViews): string {
-  const queries = new Queries(views, [{}], () => ({ compilePattern, pause: () => undefined }));
+  const queries = queriesOf(views);
   const linesUnder = (parent: readonly string[]): string[] =>
-    queries.tree('utc', parent).flatMap(({ path, icon, label, description, record, expansion }) => {
-      const place = record === undefined ? '' : `L${queries.locate(record).line + 1}`;
+    queries.tree('utc', parent).flatMap(({ path, icon, label, description, bookmark, expansion }) => {
+      const place = bookmark && `L${queries.locate(bookmark).line + 1}`;
       const text = [`[${icon}] ${label}`, description, place].filter(Boolean).join('  ');
       return [`${'  '.repeat(parent.length)}${text}\n`, ...(expansion === 'none' ? [] : linesUnder(path))];
     });
