@@ -1,9 +1,19 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, copyFileSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  fstatSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import type { LogViews } from '../../src/core/present/log-views';
+import type { FileSource } from '../../src/engine/inputs/file-source';
 import type { Input } from '../../src/engine/inputs/input';
 import { type Following, openPaths } from '../../src/engine/inputs/paths';
 import { StreamInput } from '../../src/engine/inputs/stream-input';
@@ -50,12 +60,39 @@ describe('inputs', () => {
       assert.deepEqual(resultOf(await open([write('operator.log', bytes)])()), resultOf(analyse(log)));
     });
 
+    it(`finds ${name} in a folder, and follows it`, async () => {
+      write('logs/operator.log', bytes);
+      assert.deepEqual(resultOf(await open([pathOf('logs')], 'everything')()), resultOf(analyse(log)));
+    });
+
     it(`reads a pipe that brings ${name} a byte at a time`, async () => {
       const input = new StreamInput('operator.log', Readable.from(Array.from(bytes, (byte) => Buffer.of(byte))));
       await input.ended;
       assert.deepEqual(resultOf(await start([input])()), resultOf(analyse(log)));
     });
   }
+
+  it('indexes UTF-8 where it lies, with or without a mark', async () => {
+    for (const content of [log, `\ufeff${log}`]) {
+      const path = write('operator.log', content);
+      const { inputs } = openPaths([path], 'no');
+      assert.deepEqual(resultOf(await start(inputs)()), resultOf(analyse(log)));
+      assert.equal(fstatSync((inputs[0].source as FileSource).descriptor).ino, statSync(path).ino);
+    }
+  });
+
+  it('follows UTF-16 that starts with half a mark, and is rotated in mid-line', async () => {
+    const encoded = (content: string) => Buffer.from(`\ufeff${content}`, 'utf16le');
+    const first = encoded(zap(0, 'één'));
+    const path = write('operator.log', first.subarray(0, 1));
+    const update = open([path], 'everything');
+    await update();
+    appendFileSync(path, first.subarray(1));
+    await update();
+    renameSync(path, `${path}.1`);
+    write('operator.log', encoded(text([zap(1, 'twee')])));
+    assert.deepEqual(messagesOf(await update()), ['één', 'twee']);
+  });
 
   it('reads what there is of a gzip file that was cut, and says so', async () => {
     const views = await open([write('cut.log.gz', gzipSync(log).subarray(0, -8))])();

@@ -2,7 +2,7 @@ import { closeSync, createReadStream, fstatSync, openSync, type Stats, statSync 
 import { MAX_LOG_BYTES, refuseOver } from '../../core/limits';
 import { MemorySource } from '../../core/index/memory-source';
 import type { ByteSource } from '../../core/index/record-reader';
-import { isGzip, isPlain, MARK_BYTES, spoolStream } from './decoding';
+import { MARK_BYTES, spoolStream, storageOf } from './decoding';
 import { FileSource, readAt, seamAt } from './file-source';
 import type { Input } from './input';
 import { Spool } from './spool';
@@ -56,9 +56,9 @@ export class DiskFile implements Input {
 
   async #open(): Promise<void> {
     const descriptor = openSync(this.#path, 'r');
-    const head = readAt(descriptor, 0, MARK_BYTES);
-    this.path = isGzip(head) ? undefined : this.#path;
-    if (isPlain(head)) {
+    const storage = storageOf(readAt(descriptor, 0, MARK_BYTES));
+    this.path = storage === 'gzip' ? undefined : this.#path;
+    if (storage === 'utf-8') {
       const source = new FileSource(descriptor, 0, this.name);
       this.#use(source, () => closeSync(descriptor));
       this.#growTo(source, fstatSync(descriptor).size);

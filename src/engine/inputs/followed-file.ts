@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { Slab } from '../../core/bytes/slab';
 import { isWholeRecord } from '../../core/index/layout';
 import type { ByteSource } from '../../core/index/record-reader';
-import { MARK_BYTES, toUtf8 } from './decoding';
+import { Utf8Converter, utf8Head } from './decoding';
 import { readAt, SEAM_BYTES, seamAt } from './file-source';
 import type { Input } from './input';
 import { Spool } from './spool';
@@ -20,7 +20,7 @@ export class FollowedFile implements Input {
   #descriptor: number;
   #position = 0;
   #seam: Buffer = Buffer.alloc(0);
-  #convert: ((bytes: Uint8Array) => Uint8Array) | undefined;
+  #converter = new Utf8Converter();
   #isInLine = false;
 
   constructor(
@@ -67,7 +67,8 @@ export class FollowedFile implements Input {
     this.path = undefined;
     this.#position = 0;
     this.#seam = Buffer.alloc(0);
-    this.#convert = undefined;
+    this.#append(this.#converter.end());
+    this.#converter = new Utf8Converter();
   }
 
   /** logrotate's copytruncate leaves the bytes that we had not yet seen in a copy beside the file. */
@@ -85,24 +86,23 @@ export class FollowedFile implements Input {
 
   #copyFrom(descriptor: number): void {
     for (let bytes; (bytes = readAt(descriptor, this.#position, COPY_BYTES)).length > 0;) {
-      if (this.#position === 0 && !this.#begin(bytes)) return;
-      this.#append(this.#convert!(bytes));
+      if (this.#position === 0 && this.#isInLine && !this.#resumeLine(bytes)) return;
+      this.#append(this.#converter.push(bytes));
       this.#position += bytes.length;
       this.#seam = Buffer.concat([this.#seam, bytes.subarray(-SEAM_BYTES)]).subarray(-SEAM_BYTES);
     }
   }
 
-  /** Returns false while too little is written to tell how the file begins. */
-  #begin(head: Buffer): boolean {
-    if (head.length < MARK_BYTES && !head.includes(LINE_FEED)) return false;
-    if (this.#isInLine) {
-      // The old file stopped in mid-line. The new one either finishes that line or starts a record of its own.
-      const length = head.indexOf(LINE_FEED);
-      if (length < 0 && head.length < COPY_BYTES) return false;
-      const line = new Slab(Uint8Array.from(head.subarray(0, length)).buffer);
-      if (isWholeRecord(line, line.bytes.length)) this.#append(Uint8Array.of(LINE_FEED));
-    }
-    this.#convert = toUtf8(head);
+  /**
+   * The old file stopped in mid-line. The new one either finishes that line or starts a record of its own.
+   * Returns false while too little is written to tell.
+   */
+  #resumeLine(head: Buffer): boolean {
+    const text = utf8Head(head);
+    const length = text.indexOf(LINE_FEED);
+    if (length < 0 && head.length < COPY_BYTES) return false;
+    const line = new Slab(Uint8Array.from(text.subarray(0, length)).buffer);
+    if (isWholeRecord(line, line.bytes.length)) this.#append(Uint8Array.of(LINE_FEED));
     return true;
   }
 

@@ -1,11 +1,10 @@
 import { closeSync, createReadStream, openSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { constants, gunzipSync } from 'node:zlib';
 import { Slab } from '../../core/bytes/slab';
 import { Refusal } from '../../core/limits';
 import { HEAD_BYTES, isOperatorLog } from '../../core/index/layout';
 import { counted } from '../../core/present/words/units';
-import { isGzip, toUtf8 } from './decoding';
+import { MARK_BYTES, storageOf, utf8Head } from './decoding';
 import { DiskFile } from './disk-file';
 import { readAt } from './file-source';
 import { FollowedFile } from './followed-file';
@@ -15,8 +14,6 @@ import { StreamInput } from './stream-input';
 /** Each open file holds a descriptor. A must-gather of a large cluster has about a thousand logs. */
 const MAX_FILES = 4000;
 const LOG_NAME = /\.(?:log|txt|jsonl|ndjson|out)(?:[.-][\d-]+)?(?:\.gz)?$|\.gz$/i;
-/** Enough packed bytes for a head, and few enough that no bomb can hurt. */
-const PACKED_HEAD_BYTES = 1 << 13;
 
 export interface OpenedPaths {
   readonly inputs: Input[];
@@ -42,7 +39,7 @@ export function openPaths(paths: readonly string[], following: Following): Opene
   const inputs = [...files.values()].map((path): Input => {
     const name = files.size === 1 ? basename(path) : relative(root, path);
     if (!statSync(path).isFile()) return new StreamInput(name, createReadStream(path));
-    return following === 'no' || isGzip(headOf(path, 2))
+    return following === 'no' || storageOf(headOf(path, MARK_BYTES)) === 'gzip'
       ? new DiskFile(name, path)
       : new FollowedFile(name, path, following === 'whole-lines');
   });
@@ -51,18 +48,7 @@ export function openPaths(paths: readonly string[], following: Following): Opene
 
 /** Whether a file begins like a log in one of our formats. */
 export function isOperatorLogFile(path: string): boolean {
-  let head: Uint8Array = headOf(path, HEAD_BYTES);
-  if (isGzip(head)) {
-    try {
-      head = gunzipSync(head.subarray(0, PACKED_HEAD_BYTES), { finishFlush: constants.Z_SYNC_FLUSH }).subarray(
-        0,
-        HEAD_BYTES,
-      );
-    } catch {
-      return false;
-    }
-  }
-  const text = new Uint8Array(toUtf8(head)(head));
+  const text = new Uint8Array(utf8Head(headOf(path, HEAD_BYTES)).subarray(0, HEAD_BYTES));
   return isOperatorLog(new Slab(text.buffer), text.length);
 }
 
