@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { version } from '../../package.json';
 import { Refusal } from '../core/limits';
+import type { CondensedLine } from '../core/present/condensed';
 import type { LogViews } from '../core/present/log-views';
 import { LiveUpdates } from '../core/present/live-updates';
 import type { View } from '../core/present/view';
@@ -44,10 +45,18 @@ async function main(options: Options): Promise<void> {
   progress.end();
   if (!isLive || wasOver) return print(outputOf(views, await viewOf(views), options));
 
+  const isWanted = ({ role }: CondensedLine): boolean => options.output !== 'rows' || role === 'row';
   const updates = new LiveUpdates();
   for (let changed = true; ;) {
     const start = Date.now();
-    if (changed || wasOver) await print(updates.since(await viewOf(views), wasOver).map(painted));
+    if (changed || wasOver)
+      await print(
+        updates
+          .since(await viewOf(views), wasOver)
+          .filter(isWanted)
+          .map(painted),
+      );
+    if (wasOver && options.output === 'rows') return;
     if (wasOver) return print(['\n', ...(await viewOf(views)).heading().slice(0, -1).map(painted)]);
     await setTimeout(Math.max(POLL_INTERVAL, Date.now() - start));
     wasOver = isOver();

@@ -10,6 +10,7 @@ Condenses Kubernetes operator logs to the few things that happened. Several file
 folder, are merged by time. - reads standard input. Files may be gzipped.
 
 Output
+  --rows                 print the rows alone, one line each
   --expand               list each row's first cycle or record under it
   --all                  list every record under its row
   --findings             print all findings and no rows
@@ -53,7 +54,7 @@ const list = { type: 'string', multiple: true } as const;
 
 export interface Options {
   readonly paths: readonly string[];
-  readonly output: (typeof OUTPUTS)[number] | 'rows' | 'help' | 'version';
+  readonly output: (typeof OUTPUTS)[number] | 'condensed' | 'rows' | 'help' | 'version';
   readonly detail: Detail;
   readonly conditions: readonly Condition[];
   readonly hiddenFields: readonly string[];
@@ -72,7 +73,7 @@ export function parseOptions(args: string[]): Options {
     options: {
       ...Object.fromEntries([...INCLUDES, ...EXCLUDES.map((type) => `not-${type}`)].map((name) => [name, list])),
       ...Object.fromEntries(
-        [...OUTPUTS, 'expand', 'all', 'no-mask', 'no-follow', 'version'].map((name) => [name, flag]),
+        [...OUTPUTS, 'rows', 'expand', 'all', 'no-mask', 'no-follow', 'version'].map((name) => [name, flag]),
       ),
       'hide-field': list,
       profile: list,
@@ -87,6 +88,7 @@ export function parseOptions(args: string[]): Options {
   const outputs = OUTPUTS.filter((name) => given[name]);
   const zone = ZONES.find((each) => each === values.times);
   const threads = values.workers === undefined ? undefined : Number(values.workers);
+  if (given.rows && outputs.length > 0) throw new Refusal(`--rows and --${outputs[0]} cannot be used together`);
   if (outputs.length > 1) throw new Refusal(`--${outputs[0]} and --${outputs[1]} cannot be used together`);
   if (values.follow && outputs.length > 0)
     throw new Refusal(`--follow prints rows, so it cannot be used with --${outputs[0]}`);
@@ -96,7 +98,7 @@ export function parseOptions(args: string[]): Options {
   }
   return {
     paths: positionals,
-    output: values.help ? 'help' : given.version ? 'version' : (outputs[0] ?? 'rows'),
+    output: values.help ? 'help' : given.version ? 'version' : (outputs[0] ?? (given.rows ? 'rows' : 'condensed')),
     detail: given.all ? 'all' : given.expand ? 'examples' : 'rows',
     conditions: [
       ...INCLUDES.flatMap((type) => strings(type).map((value) => ({ type, value }))),

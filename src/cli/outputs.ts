@@ -39,11 +39,10 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       yield* view.heading(true).slice(0, -1).map(painted);
       break;
     default: {
-      yield* view.heading().map(painted);
+      if (options.output === 'condensed') yield* view.heading().map(painted);
       const rows = new CondensedRows(view.shownRows, options.detail);
       for (let page = 0; page < rows.pageCount; page++) {
-        for (const line of rows.page(page, options.hiddenFields))
-          yield painted(line.role === 'more' ? { ...line, text: line.text.replace(/:.*/, '') } : line);
+        yield* rows.page(page, options.hiddenFields).map(painted);
       }
     }
   }

@@ -1,12 +1,20 @@
 import { once } from 'node:events';
 import { createColors } from 'picocolors';
 import type { CondensedLine } from '../core/present/condensed';
+import type { Accent } from '../core/present/row-layout';
 
 const BATCH_LENGTH = 1 << 16;
 const PROGRESS_DELAY = 300;
 const CLEAR_LINE = '\r\x1b[K';
 
 const colours = createColors(process.stdout.isTTY === true && process.stdout.hasColors());
+const STYLES: Record<Accent['style'], (text: string) => string> = {
+  error: colours.red,
+  warning: colours.yellow,
+  plain: String,
+  count: colours.cyan,
+  place: colours.dim,
+};
 
 /** Writes to standard output in batches, no faster than it is read. */
 export async function print(texts: Iterable<string>): Promise<void> {
@@ -25,15 +33,12 @@ export function warn(reason: string): void {
 }
 
 /** The line and its line break, in colour on a terminal. */
-export function painted({ text, role }: CondensedLine): string {
+export function painted({ text, role, accents = [] }: CondensedLine): string {
   if (!colours.isColorSupported) return `${text}\n`;
   if (role === 'heading') return `${colours.bold(text)}\n`;
-  const marked = text.replace(
-    /(?<=^| {2}|; )(?:(error|fatal)|(warning|conflict))(?=: | {2})|(×[\d,]+)|(?<= |^)(L\d+)(?= {2})/g,
-    (word, bad, doubtful, count) =>
-      bad ? colours.red(word) : doubtful ? colours.yellow(word) : count ? colours.cyan(word) : colours.dim(word),
-  );
-  return `${marked}\n`;
+  const paint = (rest: string, { start, end, style }: Accent): string =>
+    rest.slice(0, start) + STYLES[style](rest.slice(start, end)) + rest.slice(end);
+  return `${accents.reduceRight(paint, text)}\n`;
 }
 
 /** Shows how far a long read is, on a terminal only. */

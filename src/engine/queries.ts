@@ -1,5 +1,5 @@
 import { NONE } from '../core/analysis/kube-object';
-import { describeFinding } from '../core/findings';
+import { describeFinding } from '../core/present/words/findings';
 import { firstOf, type Severity } from '../core/findings/finding';
 import { oneLine, printable } from '../core/syntax/payloads/printable';
 import type { Zone } from '../core/present/words/times';
@@ -12,7 +12,8 @@ import { FoldPlan, type Folds } from '../core/present/folds';
 import { decodedDocument, hoverMarkdown } from '../core/present/hover';
 import type { FilterTools, LogViews } from '../core/present/log-views';
 import { escapeMarkdown } from '../core/present/markdown';
-import { compareWithPrevious, type Comparison, step, type StepTarget } from '../core/present/navigation';
+import { compareWithPrevious, type Comparison } from '../core/present/comparison';
+import { step, type StepTarget } from '../core/present/navigation';
 import { rawWindow, windowOf } from '../core/present/raw-lines';
 import { Timeline } from '../core/present/timeline';
 import type { TimelineData, TimelineQuery, TimeRange } from '../core/present/timeline-data';
@@ -146,12 +147,12 @@ export class Queries {
     lineText: string,
     column: number,
   ): { place: string; markdown: string; isCut: boolean; canCompare: boolean } | undefined {
-    const { log, cycles, runs } = this.#views.analysis;
+    const { log, cycles, loops } = this.#views.analysis;
     const record = this.#bookmarks.recordOf(bookmark);
     const entry = log.entry(record);
     if (entry.format === 'text' && !entry.body && !entry.isCut) return undefined;
     const { markdown, cut } = hoverMarkdown(entry, lineText, column);
-    const canCompare = cycles.ofRecord[record] !== NONE && runs.previous[cycles.ofRecord[record]] !== NONE;
+    const canCompare = cycles.ofRecord[record] !== NONE && loops.previous[cycles.ofRecord[record]] !== NONE;
     return { place: escapeMarkdown(this.#annotations(zone).placeOf(record)), markdown, isCut: cut, canCompare };
   }
 
@@ -252,7 +253,7 @@ export class Queries {
   /** The values to offer for a filter. */
   choices(type: 'object' | 'controller' | 'field'): string[] {
     const { objects, log } = this.#views.analysis;
-    if (type === 'controller') return log.statements.controllers.filter(Boolean).slice(0, MAX_CHOICES).map(oneLine);
+    if (type === 'controller') return log.tables.controllers.filter(Boolean).slice(0, MAX_CHOICES).map(oneLine);
     if (type === 'field')
       return [
         ...new Set(

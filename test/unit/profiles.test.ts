@@ -144,7 +144,7 @@ describe('built-in profiles', () => {
   });
 
   it('follow the Paddle operator', () => {
-    const lines = ['1001', '1002'].map((version) =>
+    const lines = ['1001', '1002', '1007', '1010'].map((version) =>
       zap(0, 'Reconcile', { paddlejob: 'demo/p', version, phase: 'Running' }),
     );
     assert.equal(summaryOf(analyse(lines)).runs, 1);

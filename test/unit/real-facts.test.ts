@@ -59,7 +59,7 @@ describe('the known facts of real logs', () => {
     const text = read('first/kueue.log');
     const { cycles, objects, levels, findings } = summaryOf(analyse(text));
     assert.deepEqual([cycles, objects.filter(({ kind }) => kind === 'TrainJob').length, levels.error], [327, 14, 25]);
-    assert.equal(rowsOf(analyse(text.split('\n').slice(0, 159))).length, 11);
+    assert.match(rowsOf(analyse(text.split('\n').slice(0, 159))).join('\n'), /^.* 11 TrainJobs +×159 .*$/);
     const countsByCause = (kind: string) => {
       const sums = new Map<number, number>();
       for (const { group, count } of findings.filter((finding) => finding.kind === kind))

@@ -46,7 +46,11 @@ describe('repeats', () => {
   });
 
   it('gather a start-up into one row, but not its warnings', () => {
-    const startUp = times(12, (n) => zap(0, 'Starting EventSource', { source: `kind ${'abcdefghijkl'[n]}` }));
+    const startUp = times(4, (n) =>
+      ['EventSource', 'Controller', 'workers'].map((what) =>
+        zap(0, `Starting ${what}`, { controller: `c${'abcd'[n]}` }),
+      ),
+    );
     const found = rows([...startUp, zap(0, 'no metrics', {}, 'warn'), ...steady(1, 2, 1)]);
     assert.match(found.join('\n'), /^.*×12 start-up lines.*\n.*warning: no metrics\n.*×2 .*$/);
   });

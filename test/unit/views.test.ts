@@ -97,7 +97,7 @@ describe('a report', () => {
   it('fits an issue, keeps the problem, and says what it left out', () => {
     const report = reportOf([
       ...reconcile(0, 'first', failure('needle')),
-      ...times(3000, (n) => reconcile(n, `widget-${n}`, 'a step with some words in it')),
+      ...times(3000, (n) => reconcile(n * 700, `widget-${n}`, 'a step with some words in it')),
     ]);
     assert.ok(report.length < 60_000);
     assert.match(report, /```.*error: needle.*Left out for length: [\d,]+ rows of 3001/s);

@@ -69,7 +69,7 @@ describe('wrapped and saved logs', () => {
 
   it("are seen to be newest first when the collector's clock stands still", () => {
     const exported = [4, 3, 2, 1].map((n) => `${iso(0)} {pod="op-0"} ${klog(n / 10, `step ${n}`)}`);
-    assert.match(rowsOf(analyse(exported)).join(), /step 1.*step 4/);
+    assert.match(rowsOf(analyse(exported)).join(), /step \{1, 2, 3, 4\}/);
   });
 
   it('read a klog line that Cloud Logging has taken apart', () => {

@@ -1,42 +1,59 @@
-import { Rank } from '../syntax/formats/levels';
 import { PIECE } from '../index/record-table';
+import { isGrave } from '../meaning/failures';
+import { Sayings } from '../patterns/sayings';
 import { CycleFlag, type CycleTable } from './cycle-table';
 import { CycleFinder } from './cycles';
 import { type KubeObject, NONE } from './kube-object';
 import type { Log } from './log';
+import { Loops } from './loops';
 import { Objects } from './objects';
+import { OwnRows } from './own-rows';
 import { Rows } from './rows';
 import { Runs } from './runs';
 import { StateChanges } from './state-changes';
 
 /**
  * Everything that is known of a log. It is made from the index's integers alone, with the whole log in view,
- * so it is the same however the bytes arrived.
+ * so it is the same however the bytes arrived. Each stage only reads those before it, and none changes later.
  */
 export class Analysis {
   readonly objects: Objects;
   readonly cycles: CycleTable;
   readonly restarts: readonly number[];
+  readonly loops: Loops;
+  readonly sayings: Sayings;
   readonly runs: Runs;
   readonly states: StateChanges;
-  readonly rows: Rows;
+  readonly ownRows: OwnRows;
   /** The records that have a problem, in order. */
-  readonly troubled: number[] = [];
+  readonly troubled: readonly number[];
+  /** By object: its records at error level or worse. */
+  readonly errorsOf: Int32Array;
+  #rows: Rows | undefined;
 
   constructor(readonly log: Log) {
     this.objects = new Objects(log);
     ({ cycles: this.cycles, restarts: this.restarts } = new CycleFinder(log, this.objects));
-    this.runs = new Runs(log, this.objects, this.cycles);
+    this.loops = new Loops(log, this.objects, this.cycles);
+    this.sayings = new Sayings(log, this.loops);
+    this.runs = new Runs(log, this.objects.list.length, this.cycles, this.loops, this.sayings);
     this.states = new StateChanges(log, this.objects);
-    this.rows = new Rows(this);
-    this.#findTroubled();
+    this.ownRows = new OwnRows(this);
+    this.troubled = findTroubled(log);
+    this.errorsOf = new Int32Array(this.objects.list.length);
+    for (const record of this.troubled)
+      if (this.objectIdOf(record) !== NONE && isGrave(log.statementOf(record).problem))
+        this.errorsOf[this.objectIdOf(record)]++;
   }
 
-  /** The id of the object being reconciled, or outside cycles and in a scheduler pass, of the record's own. */
+  /** Findings need no rows, so they are gathered when first asked for. */
+  get rows(): Rows {
+    return (this.#rows ??= new Rows(this, this.ownRows));
+  }
+
+  /** The id of a record's subject. */
   objectIdOf(record: number): number {
-    const cycle = this.cycles.ofRecord[record];
-    const reconciled = cycle === NONE ? NONE : this.cycles.object[cycle];
-    return reconciled === NONE ? this.objects.ofRecord[record] : reconciled;
+    return this.loops.subjectOf[record];
   }
 
   objectOf(record: number): KubeObject | undefined {
@@ -48,16 +65,13 @@ export class Analysis {
     const cycle = this.cycles.ofRecord[record];
     return cycle !== NONE && this.cycles.has(cycle, CycleFlag.Pass);
   }
+}
 
-  #findTroubled(): void {
-    const { statement, count, used, statements } = this.log;
-    const hasProblem = new Uint8Array(statements.list.length);
-    for (const number of used) if (statements.list[number].problem) hasProblem[number] = 1;
-    for (let record = 0; record < count; record++) {
-      if (statement[record] === PIECE || hasProblem[statement[record]] === 0) continue;
-      this.troubled.push(record);
-      const object = this.objectOf(record);
-      if (object && statements.list[statement[record]].rank >= Rank.Error) object.errors++;
-    }
-  }
+function findTroubled({ statement, count, used, statements }: Log): number[] {
+  const hasProblem = new Uint8Array(statements.length);
+  for (const number of used) if (statements[number].problem) hasProblem[number] = 1;
+  const troubled: number[] = [];
+  for (let record = 0; record < count; record++)
+    if (statement[record] !== PIECE && hasProblem[statement[record]] === 1) troubled.push(record);
+  return troubled;
 }

@@ -40,7 +40,8 @@ export class CycleBoundaries {
   constructor(log: Log, objects: Objects) {
     this.#log = log;
     this.#objects = objects;
-    const { list, controllers } = log.statements;
+    const list = log.statements;
+    const { controllers } = log.tables;
     this.namesCycle = findCycleIds(log, objects);
     this.marks = new Uint8Array(list.length);
     this.shown = new Uint8Array(objects.list.length + 1);
@@ -73,7 +74,7 @@ export class CycleBoundaries {
       this.shown[object + 1] |= bit;
       return;
     }
-    const name = this.#log.statements.names.list[NONE - 1 - object];
+    const name = this.#log.tables.names.list[NONE - 1 - object];
     for (let each = this.#objects.resolver.named(name, undefined); each; each = each.namesake)
       this.shown[each.id + 1] |= bit;
   }
@@ -89,7 +90,7 @@ export class CycleBoundaries {
   #noteBoundary(number: number): void {
     const mark: Mark = this.marks[number];
     if (mark !== Mark.Start && mark !== Mark.End) return;
-    const { controller, problem } = this.#log.statements.list[number];
+    const { controller, problem } = this.#log.statements[number];
     const object = this.#objectOf(number);
     if (this.namesCycle[number] === 0 && object !== NONE && this.shown[object + 1] & Shown.Ids)
       this.marks[number] = Mark.None;
@@ -101,14 +102,14 @@ export class CycleBoundaries {
 
   /** Operators word their steps like starts ("Reconciling Service"), so one wording wins for each controller and kind. */
   #electStarts(hasIds: boolean): void {
-    const { list } = this.#log.statements;
+    const list = this.#log.statements;
     const starts = this.#log.used.filter((number) => list[number].mark === Mark.Start && this.namesCycle[number] === 0);
     const sureKinds = new Set(starts.filter((number) => list[number].isMarkSure).map((number) => this.#kindOf(number)));
     const hasObjects = hasIds || starts.some((number) => list[number].subject);
     const groups = new Map<string, Map<string, Candidate>>();
     for (const number of starts) {
-      const { isMarkSure, controller, wording, subject } = list[number];
-      const isPlainStart = saysReconcile(wording);
+      const { isMarkSure, controller, opening, subject } = list[number];
+      const isPlainStart = saysReconcile(opening);
       if (isMarkSure) continue;
       this.marks[number] = Mark.None;
       const object = this.#objectOf(number);
@@ -117,12 +118,12 @@ export class CycleBoundaries {
         object === NONE
           ? isPlainStart && !hasObjects
           : (subject ?? isPlainStart) && !(this.shown[object + 1] & Shown.Ids);
-      if (canStand && !sureKinds.has(kind)) enter(groups, `${controller} ${kind}`, wording, number);
+      if (canStand && !sureKinds.has(kind)) enter(groups, `${controller} ${kind}`, opening, number);
     }
     for (const { statements, count } of this.#winners(groups)) {
-      const { wording, subject } = list[statements[0]];
+      const { opening, subject } = list[statements[0]];
       // One vague "sync" proves nothing.
-      if (count > 1 || (saysReconcile(wording) && subject) || this.#hasEnd(this.#objectOf(statements[0]))) {
+      if (count > 1 || (saysReconcile(opening) && subject) || this.#hasEnd(this.#objectOf(statements[0]))) {
         for (const number of statements) this.marks[number] = Mark.Start;
       }
     }
@@ -146,14 +147,14 @@ export class CycleBoundaries {
       (number) => this.#objectOf(number) !== NONE && this.shown[this.#objectOf(number) + 1] !== 0,
     );
     const markedKinds = new Set(marked.map((number) => this.#kindOf(number)));
-    const markedControllers = new Set(marked.map((number) => statements.list[number].controller));
+    const markedControllers = new Set(marked.map((number) => statements[number].controller));
     const canInfer = ({ subject, controller }: Statement, number: number): boolean =>
       subject !== undefined && !markedControllers.has(controller) && !markedKinds.has(this.#kindOf(number));
 
     const groups = new Map<number, Map<number, Candidate>>();
     const records = new Int32Array(this.#objects.list.length);
     for (const number of used) {
-      const statement = statements.list[number];
+      const statement = statements[number];
       const object = this.#objects.ofStatement[number];
       const isWork = this.marks[number] === Mark.None || this.marks[number] === Mark.End;
       if (
@@ -163,7 +164,7 @@ export class CycleBoundaries {
         canInfer(statement, number)
       ) {
         records[object] += occurrences[number];
-        if (this.marks[number] === Mark.None) enter(groups, object, statement.family, number);
+        if (this.marks[number] === Mark.None) enter(groups, object, statement.form.origin, number);
       }
     }
     for (const { statements: anchors, count } of this.#winners(groups, MIN_INFERRED_CYCLES)) {
@@ -178,7 +179,7 @@ export class CycleBoundaries {
   #winners(groups: ReadonlyMap<unknown, ReadonlyMap<unknown, Candidate>>, minimumCount = 1): Candidate[] {
     if (groups.size === 0) return [];
     const { statement, time, count, statements } = this.#log;
-    const candidateOf = new Array<Candidate | undefined>(statements.list.length).fill(undefined);
+    const candidateOf = new Array<Candidate | undefined>(statements.length).fill(undefined);
     for (const group of groups.values()) {
       for (const candidate of group.values())
         for (const number of candidate.statements) candidateOf[number] = candidate;
@@ -207,8 +208,8 @@ export class CycleBoundaries {
 }
 
 /** As opposed to a vaguer word, such as "sync". */
-function saysReconcile(wording: string): boolean {
-  return wording.includes('reconcil');
+function saysReconcile(opening: string): boolean {
+  return opening.includes('reconcil');
 }
 
 function enter<K, W>(groups: Map<K, Map<W, Candidate>>, group: K, wording: W, statement: number): void {

@@ -17,7 +17,8 @@ interface Evidence {
  * must be shared by several records, stay with one object, and change while the object stays.
  */
 export function findCycleIds(log: Log, objects: Objects): Uint8Array {
-  const { list, tokens } = log.statements;
+  const list = log.statements;
+  const { tokens } = log.tables;
   const namesCycle = new Uint8Array(list.length);
   const doubtful = log.used.filter((number) => list[number].idRole === Role.PossibleId);
   for (const number of log.used) if (list[number].idRole > Role.PossibleId) namesCycle[number] = 1;

@@ -7,7 +7,6 @@ export enum CycleFlag {
   Inferred = 8,
   /** A scheduler pass, which has no object of its own. */
   Pass = 16,
-  Failed = 32,
 }
 
 /** A log's cycles, numbered by their first records. */
@@ -21,7 +20,7 @@ export class CycleTable {
   readonly last: Int32Array;
   /** By record: its cycle, or NONE. */
   readonly ofRecord: Int32Array;
-  /** By record: the next record of its cycle, or for one outside cycles, of its row. */
+  /** By record: the next record of its cycle. */
   readonly nextRecord: Int32Array;
 
   /** There is room for a cycle in every record; the pages that stay unused cost nothing. */

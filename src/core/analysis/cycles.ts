@@ -44,15 +44,15 @@ export class CycleFinder {
     this.boundaries = new CycleBoundaries(log, objects);
     this.cycles = new CycleTable(log.count);
     this.#openCycles = new OpenCycles(log, this.boundaries, this.cycles);
-    this.#cycleOfToken = new Int32Array(log.statements.tokens.size);
-    this.#scopeOfToken = new Int32Array(log.statements.tokens.size);
+    this.#cycleOfToken = new Int32Array(log.tables.tokens.size);
+    this.#scopeOfToken = new Int32Array(log.tables.tokens.size);
     this.#placeRecords(objects);
     this.cycles.finish();
   }
 
   #placeRecords(objects: Objects): void {
     const log = this.#log;
-    const { list } = log.statements;
+    const list = log.statements;
     const { marks, namesCycle } = this.boundaries;
     let process: Process | undefined;
     for (let record = 0; record < log.count; record++) {

@@ -1,5 +1,10 @@
+import type { IndexedFile } from '../index/indexed-file';
+import type { NameTables } from '../meaning/name-tables';
+import type { Rulebook } from '../meaning/profiles/rulebook';
+import type { Forms } from '../patterns/forms';
+import { scopeProfiles } from './profile-scope';
 import type { LogFile } from '../index/log-file';
-import type { RecordEntry } from '../index/record-reader';
+import type { RecordEntry, RecordReader } from '../index/record-reader';
 import { PIECE } from '../index/record-table';
 import type { Statement } from '../meaning/statement';
 import type { Statements } from '../meaning/statements';
@@ -7,7 +12,7 @@ import { type Merged, mergeByTime } from './merge';
 
 /**
  * The records of one or more files in the order that they happened. A record is its number in that order.
- * For one file in the usual order, these are the file's own columns and nothing is copied.
+ * It is a snapshot: what is added to the files later does not change it.
  */
 export class Log {
   readonly count: number;
@@ -23,20 +28,29 @@ export class Log {
   readonly firstRecord: Int32Array;
   /** How many different pods the wrappers name. */
   readonly podCount: number;
+  readonly files: readonly IndexedFile[];
+  /** By number, each as its own operator's profile reads it. */
+  readonly statements: readonly Statement[];
+  readonly rulebook: Rulebook;
+  readonly tables: NameTables;
+  readonly forms: Forms;
   readonly #merged: Merged | undefined;
+  readonly #measures: Float64Array;
+  readonly #firstMeasure: Int32Array;
 
-  constructor(
-    readonly files: readonly LogFile[],
-    readonly statements: Statements,
-  ) {
+  constructor(growingFiles: readonly LogFile[], statements: Statements) {
+    const files = (this.files = growingFiles.map((file) => file.snapshot()));
+    ({ tables: this.tables, forms: this.forms } = statements);
     const isPlain = files.length === 1 && !files[0].layout.newestFirst;
-    this.#merged = isPlain ? undefined : mergeByTime(files, statements);
+    this.#merged = isPlain ? undefined : mergeByTime(files, statements.list);
     ({
       count: this.count,
       statement: this.statement,
       time: this.time,
       clock: this.clock,
       token: this.token,
+      firstMeasure: this.#firstMeasure,
+      measures: { values: this.#measures },
     } = this.#merged ?? files[0].table);
     this.assumptions = this.#merged?.assumptions ?? [];
     this.occurrences = new Int32Array(statements.list.length);
@@ -47,8 +61,11 @@ export class Log {
       this.used.push(statement);
       this.firstRecord[statement] = record;
     }
-    const pods = new Set(statements.pods.list.length > 2 ? this.used.map((number) => statements.list[number].pod) : []);
+    const pods = new Set(
+      this.tables.pods.list.length > 2 ? this.used.map((number) => statements.list[number].pod) : [],
+    );
     this.podCount = pods.size - (pods.has(0) ? 1 : 0);
+    ({ list: this.statements, rulebook: this.rulebook } = scopeProfiles(this, statements));
   }
 
   get lineCount(): number {
@@ -56,14 +73,14 @@ export class Log {
   }
 
   statementOf(record: number): Statement {
-    return this.statements.list[this.statement[record]];
+    return this.statements[this.statement[record]];
   }
 
   fileNumberOf(record: number): number {
     return this.#merged ? this.#merged.file[record] : 0;
   }
 
-  fileOf(record: number): LogFile {
+  fileOf(record: number): IndexedFile {
     return this.files[this.fileNumberOf(record)];
   }
 
@@ -96,12 +113,22 @@ export class Log {
     return [file.table.line[Math.min(segment, lastPiece)], file.endLine(Math.max(segment, lastPiece))];
   }
 
-  /** The milliseconds that a record says something took; 0 under a second. */
-  elapsedOf(record: number): number {
-    return this.fileOf(record).table.elapsed.get(this.segmentOf(record)) ?? 0;
+  measureOf(record: number, index: number): number {
+    return this.#measures[this.#firstMeasure[record] + index];
+  }
+
+  /** The milliseconds that an end says its cycle took. */
+  elapsedOf(record: number): number | undefined {
+    const { elapsedMeasure } = this.statementOf(record);
+    return elapsedMeasure < 0 ? undefined : this.measureOf(record, elapsedMeasure);
+  }
+
+  /** A reader that has just read the record. */
+  read(record: number): RecordReader {
+    return this.fileOf(record).read(this.segmentOf(record));
   }
 
   entry(record: number): RecordEntry {
-    return this.fileOf(record).entry(this.segmentOf(record));
+    return this.read(record).entry();
   }
 }

@@ -1,7 +1,8 @@
 import { Clock, inNearestYear } from '../syntax/formats/stamp';
-import type { LogFile } from '../index/log-file';
+import { NumberList } from '../bytes/tables';
+import type { IndexedFile } from '../index/indexed-file';
 import { PIECE } from '../index/record-table';
-import type { Statements } from '../meaning/statements';
+import type { Statement } from '../meaning/statement';
 
 export interface Merged {
   readonly count: number;
@@ -9,6 +10,8 @@ export interface Merged {
   readonly time: Float64Array;
   readonly clock: Uint8Array;
   readonly token: Int32Array;
+  readonly firstMeasure: Int32Array;
+  readonly measures: NumberList;
   readonly file: Uint16Array;
   readonly segment: Int32Array;
   /** For each file, the record of each segment. */
@@ -33,7 +36,7 @@ class Cursor {
   #shift = 0;
 
   constructor(
-    readonly file: LogFile,
+    readonly file: IndexedFile,
     readonly number: number,
   ) {}
 
@@ -69,7 +72,7 @@ class Cursor {
 }
 
 /** Interleaves files by time. */
-export function mergeByTime(files: readonly LogFile[], statements: Statements): Merged {
+export function mergeByTime(files: readonly IndexedFile[], statements: readonly Statement[]): Merged {
   const cursors = files.map((file, number) => new Cursor(file, number));
   for (const cursor of cursors) cursor.survey();
   const assumptions = alignClocks(cursors);
@@ -85,6 +88,8 @@ export function mergeByTime(files: readonly LogFile[], statements: Statements): 
     time: new Float64Array(count),
     clock: new Uint8Array(count),
     token: new Int32Array(count),
+    firstMeasure: new Int32Array(count),
+    measures: new NumberList(),
     file: new Uint16Array(count),
     segment: new Int32Array(count),
     records: files.map(({ table }) => new Int32Array(table.count)),
@@ -119,30 +124,30 @@ function alignClocks(cursors: readonly Cursor[]): string[] {
 }
 
 /** A file continues another when it starts after that one ends and logs the same kinds of thing. */
-function chainFiles(cursors: readonly Cursor[], { list }: Statements): number[] {
-  const familiesIn = (cursor: Cursor, from: number): Set<number> => {
+function chainFiles(cursors: readonly Cursor[], list: readonly Statement[]): number[] {
+  const originsIn = (cursor: Cursor, from: number): Set<number> => {
     const { statement, count } = cursor.file.table;
-    const families = new Set<number>();
+    const origins = new Set<number>();
     for (let step = Math.max(from, 0); step < Math.min(from + EDGE_RECORDS, count); step++) {
       const number = statement[cursor.segmentAt(step)];
-      if (number !== PIECE && list[number].format !== 'text') families.add(list[number].family);
+      if (number !== PIECE && list[number].format !== 'text') origins.add(list[number].form.origin);
     }
-    return families;
+    return origins;
   };
   const chain: number[] = [];
   const ends = new Map<Cursor, Set<number>>();
   for (const cursor of cursors) {
-    const opening = [...familiesIn(cursor, 0)];
+    const opening = [...originsIn(cursor, 0)];
     const [before] = [...ends]
       .filter(
-        ([{ last }, families]) =>
-          last <= cursor.first && cursor.first < Infinity && opening.some((family) => families.has(family)),
+        ([{ last }, origins]) =>
+          last <= cursor.first && cursor.first < Infinity && opening.some((origin) => origins.has(origin)),
       )
       .map(([end]) => end)
       .sort((a, b) => b.last - a.last);
     chain[cursor.number] = before ? chain[before.number] : cursor.number;
     ends.delete(before);
-    ends.set(cursor, familiesIn(cursor, cursor.file.table.count - EDGE_RECORDS));
+    ends.set(cursor, originsIn(cursor, cursor.file.table.count - EDGE_RECORDS));
   }
   return chain;
 }
@@ -153,6 +158,9 @@ function interleave(cursors: readonly Cursor[], merged: Merged): void {
     a.time < b.time || (a.time === b.time && rank.get(a)! < rank.get(b)!);
   const waiting = cursors.filter(({ file }) => file.table.count > 0);
   for (const cursor of waiting) cursor.time = cursor.first;
+  const measureShift: number[] = [];
+  for (const { number, file } of cursors)
+    measureShift[number] = merged.measures.append(file.table.measures.values, 0, file.table.measures.count);
   let record = 0;
   // `waiting` stays sorted, so a file runs on until it passes the one behind it.
   while (waiting.length > 0) {
@@ -166,6 +174,7 @@ function interleave(cursors: readonly Cursor[], merged: Merged): void {
       merged.time[record] = Number.isNaN(time) ? table.time[segment] : time;
       merged.clock[record] = table.clock[segment];
       merged.token[record] = table.token[segment];
+      merged.firstMeasure[record] = table.firstMeasure[segment] + measureShift[cursor.number];
       merged.file[record] = cursor.number;
       merged.segment[record] = segment;
       merged.records[cursor.number][segment] = record++;

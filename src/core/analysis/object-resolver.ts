@@ -1,7 +1,6 @@
 import type { ChildRule } from '../meaning/profiles/rulebook';
 import { builtInKind } from '../meaning/kinds';
 import { KindEvidence, Mark, type Subject } from '../meaning/statement';
-import type { Statements } from '../meaning/statements';
 import { KubeObject } from './kube-object';
 import type { Log } from './log';
 
@@ -20,7 +19,7 @@ export class ObjectResolver {
   readonly objects: KubeObject[] = [];
   /** By subject. Undefined where the log has the name in several namespaces and the record gives none. */
   readonly objectOfSubject: (KubeObject | undefined)[];
-  readonly #statements: Statements;
+  readonly #log: Log;
   readonly #byPlace: (KubeObject | undefined)[];
   readonly #byName: (KubeObject | undefined)[];
   /** The proper spelling of each kind that the log is sure of, by its lower case. */
@@ -28,10 +27,10 @@ export class ObjectResolver {
   readonly #controllerKinds = new Map<number, KindClaim>();
 
   constructor(log: Log) {
-    const statements = (this.#statements = log.statements);
-    this.objectOfSubject = new Array<undefined>(statements.subjects.length).fill(undefined);
-    this.#byPlace = new Array<undefined>(statements.places.size).fill(undefined);
-    this.#byName = new Array<undefined>(statements.names.list.length).fill(undefined);
+    const { tables } = (this.#log = log);
+    this.objectOfSubject = new Array<undefined>(tables.subjects.length).fill(undefined);
+    this.#byPlace = new Array<undefined>(tables.places.size).fill(undefined);
+    this.#byName = new Array<undefined>(tables.names.list.length).fill(undefined);
 
     // The surest subjects go first, so that vaguer ones can join them.
     const rounds: Subject[][] = Array.from({ length: 2 * (KindEvidence.Stated + 1) }, () => []);
@@ -48,16 +47,16 @@ export class ObjectResolver {
 
   /** The first object with this name; `namesake` leads to the rest. */
   named(name: string, namespace: string | undefined): KubeObject | undefined {
-    const nameId = this.#statements.names.find(name);
+    const nameId = this.#log.tables.names.find(name);
     if (nameId <= 0) return undefined;
     return namespace === undefined
       ? this.#byName[nameId]
-      : this.#byPlace[this.#statements.findPlace(namespace, nameId)];
+      : this.#byPlace[this.#log.tables.findPlace(namespace, nameId)];
   }
 
   /** The owner that a child's name was made from, going by the profiles. A job is preferred to a go-between. */
   ownerOf(kind: string, namespace: string | undefined, name: string): Ownership | undefined {
-    const { children, jobKinds } = this.#statements.rulebook;
+    const { children, jobKinds } = this.#log.rulebook;
     const rules = children.get(kind);
     if (!rules) return undefined;
     let found: Ownership | undefined;
@@ -79,11 +78,11 @@ export class ObjectResolver {
   }
 
   /** Notes the kinds that the log is sure of and the kind that each controller reconciles. Returns the subjects in use. */
-  #learnKinds({ used, statements }: Log): Subject[] {
+  #learnKinds({ used, statements, tables }: Log): Subject[] {
     const subjects: Subject[] = [];
-    const isListed = new Uint8Array(statements.subjects.length);
+    const isListed = new Uint8Array(tables.subjects.length);
     for (const number of used) {
-      const { subject, mark, idKey } = statements.list[number];
+      const { subject, mark, idKey } = statements[number];
       if (!subject) continue;
       if (isListed[subject.id] === 0) subjects.push(subject);
       isListed[subject.id] = 1;
@@ -138,7 +137,7 @@ export class ObjectResolver {
       if (!fitting[0].kind || evidence === KindEvidence.Stated) fitting[0].kind = kind;
       return fitting[0];
     }
-    const controller = this.#statements.controllers[subject.controller].toLowerCase();
+    const controller = this.#log.tables.controllers[subject.controller].toLowerCase();
     return (
       fitting.findLast((object) => object.kind && controller.includes(object.kind.toLowerCase())) ?? fitting.at(-1)
     );

@@ -19,8 +19,8 @@ export class Objects {
   constructor(log: Log) {
     this.resolver = new ObjectResolver(log);
     this.list = this.resolver.objects;
-    this.ofStatement = new Int32Array(log.statements.list.length);
-    for (const number of log.used) this.ofStatement[number] = this.#resolve(log.statements.list[number]);
+    this.ofStatement = new Int32Array(log.statements.length);
+    for (const number of log.used) this.ofStatement[number] = this.#resolve(log.statements[number]);
     this.ofRecord = new Int32Array(log.count);
     this.#assignRecords(log);
     for (const object of this.list) {
@@ -61,7 +61,7 @@ export class Objects {
     const { list, ofStatement, ofRecord } = this;
     const { statement, count } = log;
     const nameOf = Int32Array.from(list, ({ nameId }) => nameId);
-    const latest = new Int32Array(log.statements.names.list.length).fill(NONE);
+    const latest = new Int32Array(log.tables.names.list.length).fill(NONE);
     const first = new Int32Array(list.length).fill(NONE);
     const last = new Int32Array(list.length);
     const nextNamed = (record: number, nameId: number): number => {

@@ -151,27 +151,22 @@ export class OpenCycles {
     if (hasId && cycles.has(loop.cycle, CycleFlag.HasId)) return false;
     if (!cycles.has(loop.cycle, CycleFlag.Ended)) return this.#isWithin(loop, record, BEFORE_END);
     const isRepeated = this.#lastCycle[this.#log.statement[record]] === loop.cycle + 1;
-    const isSameKind = this.#log.statementOf(loop.lastRecord).family === this.#log.statementOf(record).family;
+    const isSameKind = this.#log.statementOf(loop.lastRecord).form.origin === this.#log.statementOf(record).form.origin;
     return !isRepeated && !isSameKind && this.#waiting[object + 1] === NONE && this.#isWithin(loop, record, AFTER_END);
   }
 
-  #claimWaiting(
-    cycle: number,
-    end: number,
-    { isTimed, controller }: Statement,
-    object: number,
-    process: Process,
-  ): void {
+  #claimWaiting(cycle: number, end: number, { controller }: Statement, object: number, process: Process): void {
     const log = this.#log;
     const { ofRecord, nextRecord } = this.#cycles;
-    const earliest = log.time[end] - (isTimed ? log.elapsedOf(end) + SECOND : WITHOUT_END);
+    const elapsed = log.elapsedOf(end);
+    const earliest = log.time[end] - (elapsed === undefined ? WITHOUT_END : elapsed + SECOND);
     for (const last of [this.#waiting[object + 1], process.waiting.get(controller) ?? NONE]) {
       for (let record = last; record !== NONE && !(log.time[record] < earliest); record = nextRecord[record]) {
         const statement = log.statementOf(record);
         if (log.processOf(record, statement.pod) !== process.number || !this.#agree(controller, statement.controller))
           continue;
         // With no duration to go by, a line that comes twice shows an earlier cycle that had no end.
-        if (!isTimed && this.#lastCycle[log.statement[record]] === cycle + 1) break;
+        if (elapsed === undefined && this.#lastCycle[log.statement[record]] === cycle + 1) break;
         this.#lastCycle[log.statement[record]] = cycle + 1;
         ofRecord[record] = cycle;
       }

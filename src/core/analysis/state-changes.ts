@@ -2,7 +2,8 @@ import { lastAtMost } from '../bytes/tables';
 import type { State } from '../meaning/profiles/vocabulary';
 import { PIECE } from '../index/record-table';
 import { type Facts, isLate } from '../meaning/statement';
-import { type Change, type KubeObject, NONE, type Pod, type Replicas, Lifecycle } from './kube-object';
+import { type KubeObject, NONE } from './kube-object';
+import { type Change, Lifecycle, type Pod, type Replicas } from './lifecycle';
 import type { Log } from './log';
 import type { Objects } from './objects';
 
@@ -21,26 +22,37 @@ export class StateChanges {
   readonly changes: Change[] = [];
   /** By record: 1 if it changes something that is worth a mention. */
   readonly isChange: Uint8Array;
+  readonly #lifecycles: (Lifecycle | undefined)[];
   readonly #log: Log;
   readonly #objects: Objects;
 
   constructor(log: Log, objects: Objects) {
     this.#log = log;
     this.#objects = objects;
+    this.#lifecycles = new Array<undefined>(objects.list.length).fill(undefined);
     this.isChange = new Uint8Array(log.count);
-    const { list } = log.statements;
+    const list = log.statements;
     const tells = new Uint8Array(list.length);
     for (const number of log.used) if (list[number].facts || list[number].uid) tells[number] = 1;
     for (let record = 0; record < log.count; record++) {
       const number = log.statement[record];
       if (number === PIECE || tells[number] === 0 || objects.ofRecord[record] === NONE) continue;
       const object = objects.list[objects.ofRecord[record]];
-      const lifecycle = (object.lifecycle ??= new Lifecycle());
+      const lifecycle = (this.#lifecycles[object.id] ??= new Lifecycle());
       const { facts, uid } = list[number];
       if ((!uid || this.#isCurrentLife(record, object, lifecycle, uid)) && facts)
         this.#apply(record, object, lifecycle, facts);
     }
     for (const object of objects.list) this.#conclude(object);
+  }
+
+  /** Undefined for an object whose state the log never shows. */
+  lifecycleOf(object: KubeObject): Lifecycle | undefined {
+    return this.#lifecycles[object.id];
+  }
+
+  stateOf(object: KubeObject): State {
+    return this.lifecycleOf(object)?.state ?? 'unknown';
   }
 
   changesAt(record: number): Change[] {
@@ -94,7 +106,7 @@ export class StateChanges {
       (status === 'created' && lifecycle.status !== '' && lifecycle.state !== 'deleted')
     )
       return;
-    const state = this.#log.statements.rulebook.stateOf(status);
+    const state = this.#log.rulebook.stateOf(status);
     this.#note(lifecycle, { record, object, about: 'object', from: lifecycle.status, to: status, state, isImplied });
     lifecycle.status = status;
     lifecycle.state = state;
@@ -155,7 +167,7 @@ export class StateChanges {
       pod.outcome = undefined;
       return;
     }
-    const state = this.#log.statements.rulebook.stateOf(status);
+    const state = this.#log.rulebook.stateOf(status);
     if (state === pod.state && (exitCode === undefined || exitCode === pod.exitCode)) return;
     const { mark } = this.#log.statementOf(record);
     if (isFresh && pod.history.length > 1 && isLate(mark) && pod.history.at(-1)?.after === state) return;
@@ -200,14 +212,14 @@ export class StateChanges {
   }
 
   #conclude(object: KubeObject): void {
-    const { owner, lifecycle } = object;
+    const { owner } = object;
+    const lifecycle = this.lifecycleOf(object);
     if (owner && object.kind === 'Pod') {
-      owner.lifecycle ??= new Lifecycle();
+      const ofOwner = (this.#lifecycles[owner.id] ??= new Lifecycle());
       const pod =
-        owner.lifecycle.pods.get(object.name) ??
-        this.#addPod(object.first, owner, owner.lifecycle, object.name, object.replicaType);
+        ofOwner.pods.get(object.name) ?? this.#addPod(object.first, owner, ofOwner, object.name, object.replicaType);
       pod.object = object;
-      if (pod.state === 'unknown') pod.state = object.state;
+      if (pod.state === 'unknown') pod.state = this.stateOf(object);
     }
     if (!lifecycle) return;
     const life = lifecycle.lives.at(-1);

@@ -5,6 +5,7 @@ export enum Byte {
   Escape = 27,
   Space = 32,
   Quote = 34,
+  Hash = 35,
   OpenParen = 40,
   CloseParen = 41,
   Plus = 43,

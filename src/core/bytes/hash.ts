@@ -15,6 +15,11 @@ export class Hash {
     this.low = stirLow(this.low, low);
   }
 
+  /** 52 of its bits, which a double holds exactly. */
+  toNumber(): number {
+    return (this.high >>> 12) * 2 ** 32 + (this.low >>> 0);
+  }
+
   /** The last word overlaps the one before, since a loop over the odd bytes costs more than reading some twice. */
   setBytes({ view, bytes }: Slab, at: number, end: number): void {
     const length = end - at;
@@ -52,4 +57,19 @@ export function stirHigh(hash: number, word: number): number {
 export function stirLow(hash: number, word: number): number {
   const product = Math.imul((hash + word) | 0, 0x85ebca6b | 0);
   return product ^ (product >>> 13);
+}
+
+const double = new Float64Array(1);
+const halves = new Int32Array(double.buffer);
+
+export function hashOfNumber(value: number): number {
+  double[0] = value;
+  return stirHigh(stirHigh(0x2545f491, halves[0]), halves[1]);
+}
+
+const textHash = new Hash();
+
+export function hashOfText(text: string): number {
+  textHash.setText(text);
+  return textHash.high;
 }

@@ -1,6 +1,7 @@
 import { Byte } from './ascii';
 
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
+const encoder = new TextEncoder();
 
 /** Bytes with a view that reads them four at a time, which is where the readers get their speed. */
 export class Slab {
@@ -14,6 +15,17 @@ export class Slab {
 
   static ofSize(size: number): Slab {
     return new Slab(new ArrayBuffer(size));
+  }
+
+  static ofText(text: string): Slab {
+    return new Slab(encoder.encode(text).buffer);
+  }
+
+  /** Cuts the text that this slab was made from by byte positions, without decoding where those are its own. */
+  slicerOf(text: string): (start: number, end: number) => string {
+    return text.length === this.bytes.length
+      ? (start, end) => text.slice(start, end)
+      : (start, end) => this.text(start, end);
   }
 
   text(start: number, end: number): string {

@@ -7,6 +7,27 @@ export function grown<T extends Column>(column: T, length = column.length * 2): 
   return longer;
 }
 
+/** Doubles in one growing array. */
+export class NumberList {
+  count = 0;
+  values = new Float64Array(256);
+
+  push(value: number): void {
+    if (this.count === this.values.length) this.values = grown(this.values);
+    this.values[this.count++] = value;
+  }
+
+  /** Returns the index of the first that it added. */
+  append(source: Float64Array, from: number, count: number): number {
+    for (let i = 0; i < count; i++) this.push(source[from + i]);
+    return this.count - count;
+  }
+
+  toArray(): Float64Array {
+    return this.values.slice(0, this.count);
+  }
+}
+
 /** The last index below `count` whose value is at most `target`, or -1. Values must not decrease. */
 export function lastAtMost(count: number, valueAt: (index: number) => number, target: number): number {
   let low = -1;
@@ -35,6 +56,16 @@ export class PairTable {
     this.#buckets[bucket] = ++this.size;
     if (this.size * 2 === this.#buckets.length) this.#grow();
     return this.size - 1;
+  }
+
+  /** Adds the pair, and says whether it was new. */
+  isNew(first: number, second: number): boolean {
+    const { size } = this;
+    return this.add(first, second) === size;
+  }
+
+  secondOf(pair: number): number {
+    return this.#pairs[pair * 2 + 1];
   }
 
   /** The pair's number, or -1. */

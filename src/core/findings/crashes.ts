@@ -1,15 +1,6 @@
 import type { Analysis } from '../analysis/analysis';
 import { ensure } from '../bytes/tables';
-import { Rank } from '../syntax/formats/levels';
-import type { Statement } from '../meaning/statement';
-import { counted, shortened } from '../present/words/units';
 import type { Finding } from './finding';
-
-const TEXT_LENGTH = 240;
-
-export function isCrash({ rank, notice }: Statement): boolean {
-  return rank === Rank.Fatal || notice === 'crash';
-}
 
 /** Panics, fatal records and lost leases. */
 export function findCrashes(analysis: Analysis): Finding[] {
@@ -17,7 +8,7 @@ export function findCrashes(analysis: Analysis): Finding[] {
   const byCause = new Map<string, number[]>();
   for (const record of analysis.troubled) {
     const statement = log.statementOf(record);
-    if (isCrash(statement))
+    if (statement.problem?.isCrash)
       ensure(byCause, `${statement.problem?.cause}\n${analysis.objectIdOf(record)}`, () => []).push(record);
   }
   return [...byCause.values()].map((records) => ({
@@ -28,16 +19,12 @@ export function findCrashes(analysis: Analysis): Finding[] {
     records,
     count: records.length,
     recovered: undefined,
-    describe: (describer) =>
-      shortened(describer.headline(describer.entry(records[0])), TEXT_LENGTH) +
-      (records.length > 1 ? `; ${counted(records.length, 'time')}` : ''),
+    details: undefined,
   }));
 }
 
 export function findRestarts({ restarts: records }: Analysis): Finding[] {
   if (records.length === 0) return [];
-  const describe = (): string =>
-    `the operator started again${records.length > 1 ? `, ${counted(records.length, 'time')}` : ''}`;
   return [
     {
       kind: 'restart',
@@ -47,7 +34,7 @@ export function findRestarts({ restarts: records }: Analysis): Finding[] {
       records,
       count: records.length,
       recovered: undefined,
-      describe,
+      details: undefined,
     },
   ];
 }

@@ -1,11 +1,10 @@
 import type { KubeObject } from '../analysis/kube-object';
-import type { Describer } from '../present/words/describer';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 /** Something worth a look: one cause, on one object. */
-export interface Finding {
+export interface Finding<Details = unknown> {
   readonly kind: string;
   readonly severity: Severity;
   readonly object: KubeObject | undefined;
@@ -16,8 +15,8 @@ export interface Finding {
   readonly count: number;
   /** Undefined when the log does not show it. */
   readonly recovered: boolean | undefined;
-  /** What happened, without the object, the time and the recovery. It is only worked out for findings that are shown. */
-  readonly describe: (describer: Describer) => string;
+  /** What only its kind has to tell. */
+  readonly details: Details;
 }
 
 export function firstOf({ records }: Finding): number {

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { CycleFlag } from '../analysis/cycle-table';
 import { NONE } from '../analysis/kube-object';
+import { addsSomething } from '../analysis/steps';
 
 /** A cycle with no end this close to the end of the log may yet have failed. */
 const LAST_RECORDS = 2;
@@ -17,30 +18,30 @@ export class Recovery {
 
   constructor(analysis: Analysis) {
     this.#analysis = analysis;
-    const { cycles, runs, objects, log } = analysis;
+    const { cycles, loops, runs, objects, log } = analysis;
     this.#endTime = log.time.subarray(0, log.count).findLast((time) => !Number.isNaN(time)) ?? NaN;
-    this.#ofLoop = new Int32Array(runs.loopCount).fill(NONE);
+    this.#ofLoop = new Int32Array(loops.count).fill(NONE);
     this.#ofObject = new Int32Array(objects.list.length).fill(NONE);
     for (let cycle = 0; cycle < cycles.count; cycle++) {
-      if (cycles.has(cycle, CycleFlag.Failed)) continue;
+      if (runs.failed[cycle] === 1) continue;
       if (
         !cycles.has(cycle, CycleFlag.Ended) &&
         log.count - cycles.last[cycle] <= LAST_RECORDS &&
         !this.#isLikeAGoodOne(cycle)
       )
         continue;
-      this.#ofLoop[runs.loop[cycle]] = cycles.first[cycle];
+      this.#ofLoop[loops.ofCycle[cycle]] = cycles.first[cycle];
       if (cycles.object[cycle] !== NONE) this.#ofObject[cycles.object[cycle]] = cycles.first[cycle];
     }
   }
 
   /** Undefined for a record whose object has no cycles to judge by. */
   after(record: number): boolean | undefined {
-    const { cycles, runs } = this.#analysis;
+    const { cycles, loops, runs } = this.#analysis;
     const cycle = cycles.ofRecord[record];
-    if (cycle !== NONE && this.#ofLoop[runs.loop[cycle]] > record) return true;
+    if (cycle !== NONE && this.#ofLoop[loops.ofCycle[cycle]] > record) return true;
     const object = this.#analysis.objectOf(record);
-    if (!object?.cycles) return undefined;
+    if (!object || runs.cyclesOf[object.id] === 0) return undefined;
     // After a restart the same work goes on in another loop.
     const later = this.#ofObject[object.id];
     const isSameWork = (): boolean =>
@@ -59,12 +60,7 @@ export class Recovery {
 
   /** An unfinished cycle counts if it says something that the failing one before it never got to. */
   #isLikeAGoodOne(cycle: number): boolean {
-    const { cycles, runs, log } = this.#analysis;
-    const previous = runs.previous[cycle];
-    if (previous === NONE) return true;
-    const statementsOf = (each: number): number[] =>
-      cycles.recordsFrom(cycles.first[each], 1000).map((record) => log.statement[record]);
-    const before = new Set(statementsOf(previous));
-    return statementsOf(cycle).some((statement) => !before.has(statement));
+    const previous = this.#analysis.loops.previous[cycle];
+    return previous === NONE || addsSomething(this.#analysis, previous, cycle, () => true);
   }
 }

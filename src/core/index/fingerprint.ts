@@ -1,92 +1,163 @@
-import {
-  BLANK,
-  Byte,
-  byteSet,
-  DIGIT,
-  DIGITS,
-  find,
-  hasText,
-  LOWER,
-  skipBack,
-  skipUntil,
-  skipWhile,
-  UPPER,
-} from '../bytes/ascii';
-import { Hash, stirHigh, stirLow } from '../bytes/hash';
-import { Memo } from '../bytes/memo';
+import { BLANK, Byte, find, skipBack, skipWhile } from '../bytes/ascii';
+import { Hash, hashOfNumber, stirHigh, stirLow } from '../bytes/hash';
 import type { Slab } from '../bytes/slab';
-import { isIdRole, Role } from '../syntax/formats/keys';
+import { NumberList } from '../bytes/tables';
+import { Role } from '../syntax/formats/keys';
 import type { FieldSpan, Line, Span } from '../syntax/formats/line';
-import { maskVolatile, trailingDuration } from './volatile';
+import { isMeasure, Tokenizer } from '../syntax/tokens';
+import { findIdField, isCounted, isCycleName, isOneMeasure } from './field-values';
+import { RecentTexts } from './recent-texts';
 
-const HEX = byteSet(`${DIGITS}abcdef-`);
-const BASE64 = byteSet(`${DIGITS}${LOWER}${UPPER}+/`);
-const CAPITAL = byteSet(UPPER);
-const LETTER_S = 115;
-const MAX_DURATION_LENGTH = 24;
+/** A dump can hold any number of measures. Those past this many count as part of the last. */
+export const MAX_MEASURES_A_PART = 64;
 
-/** Hashes what a record says, without its volatile values. Records with equal fingerprints are repeats. */
+/**
+ * Splits a record in two without loss: its measures, and a hash of all the rest. Neither depends on the order of
+ * its fields. Records with equal hashes share a statement.
+ */
 export class Fingerprint {
   readonly hash = new Hash();
   /** The hash of the record's cycle id; zero when it has none. */
   readonly id = new Hash();
-  /** The milliseconds that the record says something took, when that is a second or more. */
-  elapsed = 0;
+  /** The message's, then the fields' by the hash of their keys, then one for the whole body. */
+  readonly measures = new NumberList();
+  /** By measure of a field: the hash of its key. */
+  readonly #keyOfMeasure: number[] = [];
   readonly #part = new Hash();
-  readonly #masked = new Memo(1 << 14, (text, raw) => {
-    // A mask outside Latin-1 would make V8 copy the text into two bytes a character.
-    const masked = maskVolatile(text, '\0');
-    if (masked === text) return raw;
-    this.#part.setText(masked);
-    return this.#part;
-  });
+  readonly #gap = new Hash();
+  readonly #tokenizer = new Tokenizer();
+  readonly #recent = new RecentTexts();
 
   take(line: Line, podHash: number): void {
     const { slab, message } = line;
+    const { hash } = this;
+    this.measures.count = 0;
     if (line.format) {
-      this.hash.set(podHash, line.level);
+      hash.set(podHash, line.level);
       this.#mixVerbatim(slab, line.logger, 1);
       this.#mixVerbatim(slab, line.caller, 2);
       const { name } = line.format;
-      const formatKey = (name.charCodeAt(0) << 16) | (name.charCodeAt(1) << 8) | name.length;
-      this.#mixMasked(slab, message.start, message.end, formatKey);
+      this.#readPart(slab, message.start, message.end);
+      hash.mix(
+        this.#part.high,
+        this.#part.low ^ ((name.charCodeAt(0) << 16) | (name.charCodeAt(1) << 8) | name.length),
+      );
     } else this.#setText(slab, message.start, message.end, podHash);
-    this.elapsed = slab.bytes[message.end - 1] === Byte.CloseParen ? elapsedAt(slab, message, 1) : 0;
 
     const idField = findIdField(line);
-    for (let i = 0; i < line.fieldCount; i++) {
-      const field = line.fields[i];
-      const { role } = field;
-      if (role === Role.Header) continue;
-      if (role === Role.Verbatim) this.#mixVerbatim(slab, field, field.keyHash);
-      else if (isVolatile(slab, field)) this.hash.mix(field.keyHash, field === idField ? 0 : field.keyHash);
-      else this.#mixMasked(slab, field.start, field.end, field.keyHash);
-      if (role === Role.Elapsed) this.elapsed = elapsedAt(slab, field, 0);
-    }
+    this.#mixFields(line, idField);
     if (line.bodyStart < line.end) this.#mixBody(line, podHash);
-
     if (!idField) return this.id.set(0, 0);
     this.id.setBytes(slab, idField.start, idField.end);
     this.id.mix(idField.keyHash, podHash);
   }
 
+  #mixFields({ slab, fields, fieldCount }: Line, idField: FieldSpan | undefined): void {
+    const part = this.#part;
+    const firstMeasure = this.measures.count;
+    let high = 0;
+    let low = 0;
+    let seenKeys = 0;
+    for (let i = 0; i < fieldCount; i++) {
+      const field = fields[i];
+      const { keyHash } = field;
+      if (field.role === Role.Header) continue;
+      const sorted = this.measures.count;
+      this.#readField(slab, field);
+      if (field === idField) part.mix(1, isCounted(slab.bytes, field) ? 1 : 0);
+      // Among fields with one key, order does count.
+      let key = keyHash;
+      if (seenKeys & (1 << keyHash)) for (let j = 0; j < i; j++) if (fields[j].keyHash === keyHash) key++;
+      seenKeys |= 1 << keyHash;
+      high = (high + stirHigh(stirHigh(part.high, key), part.low)) | 0;
+      low = (low + stirLow(stirLow(part.low, key), part.high)) | 0;
+      if (this.measures.count > sorted) this.#sortIn(firstMeasure, sorted, keyHash);
+    }
+    if (fieldCount > 0) this.hash.mix(high, low);
+  }
+
+  #readField(slab: Slab, field: FieldSpan): void {
+    if (field.role === Role.Content) return this.#readPart(slab, field.start, field.end);
+    if (isCycleName(field)) return this.#part.set(1, 1);
+    if (!isOneMeasure(slab.bytes, field)) return this.#readPart(slab, field.start, field.end);
+    const tokenizer = this.#tokenizer;
+    tokenizer.open(slab, field.start, field.end);
+    tokenizer.stepOverAll();
+    this.measures.push(tokenizer.value);
+    this.#part.set(2, tokenizer.kind);
+  }
+
+  /** Moves the measures from `sorted` on, which are one field's, to their place among those of the other fields. */
+  #sortIn(first: number, sorted: number, keyHash: number): void {
+    const { values, count } = this.measures;
+    const keys = this.#keyOfMeasure;
+    for (let next = sorted; next < count; next++) {
+      const value = values[next];
+      let at = next;
+      for (; at > first && keys[at - 1 - first] > keyHash; at--) {
+        values[at] = values[at - 1];
+        keys[at - first] = keys[at - 1 - first];
+      }
+      values[at] = value;
+      keys[at - first] = keyHash;
+    }
+  }
+
+  /** Adds a text's measures, and leaves the hash of the rest of it in `#part`. */
+  #readPart(slab: Slab, start: number, end: number): void {
+    const part = this.#part;
+    part.setBytes(slab, start, end);
+    if (this.#recent.recall(part, this.measures)) return;
+    const { high, low } = part;
+    const first = this.measures.count;
+    this.#takeMeasures(slab, start, end);
+    this.#recent.remember(high, low, part, this.measures, first);
+  }
+
+  #takeMeasures(slab: Slab, start: number, end: number): void {
+    const { measures } = this;
+    const part = this.#part;
+    const tokenizer = this.#tokenizer;
+    const gap = this.#gap;
+    const full = measures.count + MAX_MEASURES_A_PART;
+    let done = start;
+    for (tokenizer.open(slab, start, end); tokenizer.step();) {
+      if (!isMeasure(tokenizer.kind)) continue;
+      if (done === start) part.set(0, 0);
+      gap.setBytes(slab, done, tokenizer.start);
+      part.mix(gap.high, gap.low ^ tokenizer.kind);
+      done = tokenizer.end;
+      if (measures.count < full) measures.push(tokenizer.value);
+      else measures.values[full - 1] = stirHigh(hashOfNumber(measures.values[full - 1]), hashOfNumber(tokenizer.value));
+    }
+    if (done === start) return;
+    gap.setBytes(slab, done, end);
+    part.mix(gap.high, gap.low);
+  }
+
   /** Hashes a line of plain text, whatever its indentation. */
   #setText(slab: Slab, start: number, end: number, podHash: number): void {
     start = skipWhile(slab.bytes, start, end, BLANK);
+    this.#readPart(slab, start, skipBack(slab.bytes, start, end, BLANK));
     this.hash.set(podHash, 0);
-    this.#mixMasked(slab, start, skipBack(slab.bytes, start, end, BLANK), 0);
+    this.hash.mix(this.#part.high, this.#part.low);
   }
 
   /** Mixes in each later line as the joiner does, so that a record hashes the same read whole or by lines. */
   #mixBody({ slab, bodyStart, end }: Line, podHash: number): void {
-    const { hash } = this;
+    const { hash, measures } = this;
+    const { count } = measures;
+    let bodyMeasure: number | undefined;
     for (let start = bodyStart, lineEnd; start < end; start = lineEnd + 1) {
       lineEnd = find(slab.bytes, start, end, Byte.LineFeed);
       if (skipWhile(slab.bytes, start, lineEnd, BLANK) === lineEnd) continue;
       const { high, low } = hash;
       this.#setText(slab, start, lineEnd, podHash);
       hash.set(stirHigh(high, hash.high), stirLow(low, hash.low));
+      bodyMeasure = inOneMeasure(bodyMeasure ?? 0, measures.values, count, measures.count - count);
+      measures.count = count;
     }
+    if (bodyMeasure !== undefined) measures.push(bodyMeasure);
   }
 
   #mixVerbatim(slab: Slab, { start, end }: Span, key: number): void {
@@ -94,51 +165,10 @@ export class Fingerprint {
     this.#part.setBytes(slab, start, end);
     this.hash.mix(this.#part.high, this.#part.low ^ key);
   }
-
-  #mixMasked(slab: Slab, start: number, end: number, key: number): void {
-    this.hash.mix(this.#masked.get(slab, start, end), this.#masked.second ^ key);
-  }
 }
 
-/** Whether a field's whole value is one that does not make a record new. */
-export function isVolatile(slab: Slab, field: FieldSpan): boolean {
-  const { role } = field;
-  if (role === Role.PossibleId) return looksRandom(slab.bytes, field);
-  if (role !== Role.Content) return role >= Role.Volatile && role <= Role.Time;
-  // A `version` that is a long number is a resource version.
-  const { keyStart, keyEnd, start, end } = field;
-  return (
-    keyEnd - keyStart === 7 &&
-    hasText(slab.bytes, keyStart, keyEnd, 'version') &&
-    end - start > 3 &&
-    skipWhile(slab.bytes, start, end, DIGIT) === end
-  );
-}
-
-/** The field most likely to name the record's cycle. */
-export function findIdField(line: Line): FieldSpan | undefined {
-  let best: FieldSpan | undefined;
-  for (let i = 0; i < line.fieldCount; i++) {
-    const field = line.fields[i];
-    if (!isIdRole(field.role) || field.isEmpty || (best && best.role >= field.role)) continue;
-    // With no closing quote, it is only the start of an id.
-    if (field.end === line.end && line.slab.bytes[field.start - 1] === Byte.Quote) continue;
-    if (field.role !== Role.PossibleId || looksRandom(line.slab.bytes, field)) best = field;
-  }
-  return best;
-}
-
-/** Hexadecimal, a UUID, or a few characters of base 64; not a number, which may be an index or a count. */
-function looksRandom(bytes: Uint8Array, { start, end, keyStart, keyEnd }: FieldSpan): boolean {
-  const length = end - start;
-  if (length >= 8 && skipWhile(bytes, start, end, HEX) === end) return true;
-  if (length < 5 || skipWhile(bytes, start, end, BASE64) < end || skipWhile(bytes, start, end, DIGIT) === end)
-    return false;
-  return keyEnd - keyStart === 'id'.length ? length === 5 || skipUntil(bytes, start + 1, end, CAPITAL) < end : false;
-}
-
-function elapsedAt(slab: Slab, { start, end }: Span, trailing: number): number {
-  const unit = end - 1 - trailing;
-  if (unit <= start || slab.bytes[unit] !== LETTER_S || DIGIT[slab.bytes[unit - 1]] !== 1) return 0;
-  return Math.min(trailingDuration(slab.text(Math.max(start, end - MAX_DURATION_LENGTH), end)), 2 ** 31 - 1);
+/** Adds a line's measures to the one that stands for all of a body's. */
+export function inOneMeasure(soFar: number, measures: Float64Array, first: number, count: number): number {
+  for (let i = first; i < first + count; i++) soFar = stirHigh(soFar, hashOfNumber(measures[i]));
+  return soFar;
 }

@@ -2,24 +2,33 @@ import { stirHigh, stirLow } from '../bytes/hash';
 import { ensure } from '../bytes/tables';
 import { Manner } from '../syntax/formats/line';
 import { judgeLine, mannerAfter, Joining } from './continuation';
-import type { Fingerprint } from './fingerprint';
+import { type Fingerprint, inOneMeasure } from './fingerprint';
 import type { RecordReader } from './record-reader';
 import { NO_TOKEN, PIECE, type RecordTable } from './record-table';
 import { Note, noteLine } from './scanner';
 import { Shape } from './shapes';
 
+/** A record's fingerprint, and the measures that it leaves out. */
+export interface RecordKey {
+  readonly high: number;
+  readonly low: number;
+  readonly measures: Float64Array;
+  readonly firstMeasure: number;
+}
+
 /** Gives numbers to fingerprints and cycle ids. */
 export interface Dictionary {
-  /** The statement with this fingerprint, or -1 if it is new. */
-  find(high: number, low: number): number;
+  /** The statement of a record with this fingerprint, or -1 if it is new. */
+  find(key: RecordKey): number;
   /** Learns a new statement from the record that the reader has just read. */
-  learn(high: number, low: number, reader: RecordReader): number;
+  learn(key: RecordKey, reader: RecordReader): number;
   tokenOf(high: number, low: number): number;
 }
 
 /** A scanned line and its place in the file. */
 export interface PlacedLine {
   notes: Int32Array;
+  measures: Float64Array;
   at: number;
   time: number;
   start: number;
@@ -28,7 +37,7 @@ export interface PlacedLine {
 }
 
 /** A stream's latest record. One is reused for all of that stream's records. */
-class OpenRecord {
+class OpenRecord implements RecordKey {
   segment = -1;
   lastSegment = -1;
   ranges = [0.5, 0.5];
@@ -39,7 +48,12 @@ class OpenRecord {
   low = 0;
   idHigh = 0;
   idLow = 0;
-  elapsed = 0;
+  measures: Float64Array = new Float64Array();
+  firstMeasure = 0;
+  measureCount = 0;
+  firstLineHasBody = false;
+  /** The later lines' measures in one; undefined while there is no such line. */
+  bodyMeasure: number | undefined = undefined;
   isInPiece = false;
   hasOneLine = true;
   /** Its lines mean something else together than apart. */
@@ -55,11 +69,12 @@ interface State {
   readonly waiting: PlacedLine[];
   readonly pieces: PlacedLine[];
   readonly segmentCount: number;
+  readonly measureCount: number;
 }
 
 /** Joins scanned lines into records, keeping each pod's apart, and writes them to the table. */
 export class Joiner {
-  readonly #table: RecordTable;
+  #table: RecordTable;
   readonly #dictionary: Dictionary;
   readonly #reader: RecordReader;
   readonly #fingerprint: Fingerprint;
@@ -115,6 +130,7 @@ export class Joiner {
       waiting: [...this.#waiting],
       pieces: [...this.#pieces],
       segmentCount: this.#table.count,
+      measureCount: this.#table.measures.count,
     };
   }
 
@@ -134,15 +150,16 @@ export class Joiner {
     for (const open of this.#streams.values()) this.#close(open);
   }
 
-  /** Undoes everything since `save`, so that more input can follow. */
-  restore(): void {
+  /** Undoes everything since `save`, so that more input can follow. It goes on in `table`, a copy of its own. */
+  restore(table: RecordTable): void {
+    this.#table = table;
     if (!this.#saved) return;
     this.#streams = this.#saved.streams;
     this.#waiting = this.#saved.waiting;
     this.#pieces = this.#saved.pieces;
     this.#stream = this.#saved.stream;
     this.#open = this.#streams.get(this.#stream);
-    this.#table.truncate(this.#saved.segmentCount);
+    this.#table.truncate(this.#saved.segmentCount, this.#saved.measureCount);
     this.#saved = undefined;
   }
 
@@ -172,7 +189,8 @@ export class Joiner {
     noteLine(notes, 0, reader.line, reader.wrapping, this.#fingerprint);
     // Reading drops the indentation of a first piece that holds a header.
     notes[Note.Indent] = Math.max(notes[Note.Indent], first.notes[first.at + Note.Indent]);
-    return { notes, at: 0, time: reader.line.stamp.time, start: top.start, end: bottom.end, line: top.line };
+    const measures = this.#fingerprint.measures.toArray();
+    return { notes, measures, at: 0, time: reader.line.stamp.time, start: top.start, end: bottom.end, line: top.line };
   }
 
   #decideWaiting(open: OpenRecord, continues: boolean): void {
@@ -183,7 +201,7 @@ export class Joiner {
     this.#waiting.length = 0;
   }
 
-  #start(open: OpenRecord, { notes, at, time, start, end, line }: PlacedLine): void {
+  #start(open: OpenRecord, { notes, measures, at, time, start, end, line }: PlacedLine): void {
     this.#close(open);
     const table = this.#table;
     const segment = (open.segment = open.lastSegment = table.add(start, line));
@@ -199,7 +217,11 @@ export class Joiner {
     open.low = notes[at + Note.HashLow];
     open.idHigh = notes[at + Note.IdHigh];
     open.idLow = notes[at + Note.IdLow];
-    open.elapsed = notes[at + Note.Elapsed];
+    open.measures = measures;
+    open.firstMeasure = notes[at + Note.FirstMeasure];
+    open.measureCount = notes[at + Note.MeasureCount];
+    open.firstLineHasBody = notes[at + Note.HasBody] === 1;
+    open.bodyMeasure = undefined;
     open.isInPiece = notes[at + Note.IsPiece] === 1;
     open.hasOneLine = true;
     open.mustBeReread = false;
@@ -211,13 +233,19 @@ export class Joiner {
     const wasInPiece = open.isInPiece;
     this.#place(open, placed);
     open.isInPiece = notes[at + Note.IsPiece] === 1;
-    open.mustBeReread ||= wasInPiece || open.manner === Manner.Block || shape === Shape.Fields;
+    open.mustBeReread ||= wasInPiece || open.firstLineHasBody || open.manner === Manner.Block || shape === Shape.Fields;
     if (!wasInPiece) {
       open.hasOneLine = false;
       open.manner = mannerAfter(open.manner, shape, notes[at + Note.Indent] > open.indent);
       if (shape === Shape.Blank) return;
       open.high = stirHigh(open.high, notes[at + Note.HashHigh]);
       open.low = stirLow(open.low, notes[at + Note.HashLow]);
+      open.bodyMeasure = inOneMeasure(
+        open.bodyMeasure ?? 0,
+        placed.measures,
+        notes[at + Note.FirstMeasure],
+        notes[at + Note.MeasureCount],
+      );
     } else if (open.hasOneLine && !open.isInPiece) {
       // Only the whole first line shows what may follow it.
       this.#reader.read(open.ranges);
@@ -252,26 +280,31 @@ export class Joiner {
     if (segment < 0) return;
     const table = this.#table;
     const dictionary = this.#dictionary;
-    if (open.mustBeReread) this.#reread(open);
-    let statement = dictionary.find(open.high, open.low);
+    let statement = open.mustBeReread ? -1 : dictionary.find(open);
     if (statement < 0) {
       this.#reader.read(open.ranges);
-      statement = dictionary.learn(open.high, open.low, this.#reader);
+      // A statement is only ever learnt from the whole record, whatever its lines seemed to say apart.
+      if (open.mustBeReread || !open.hasOneLine) this.#takeWholeRecord(open);
+      statement = dictionary.find(open);
+      if (statement < 0) statement = dictionary.learn(open, this.#reader);
     }
+    table.firstMeasure[segment] = table.measures.append(open.measures, open.firstMeasure, open.measureCount);
+    if (open.bodyMeasure !== undefined) table.measures.push(open.bodyMeasure);
     table.statement[segment] = statement;
     table.token[segment] = (open.idHigh | open.idLow) === 0 ? NO_TOKEN : dictionary.tokenOf(open.idHigh, open.idLow);
-    if (open.elapsed > 0) table.elapsed.set(segment, open.elapsed);
   }
 
-  #reread(open: OpenRecord): void {
+  #takeWholeRecord(open: OpenRecord): void {
     const reader = this.#reader;
     const fingerprint = this.#fingerprint;
-    reader.read(open.ranges);
     fingerprint.take(reader.line, reader.wrapping.podHash);
     this.#table.time[open.segment] = reader.line.stamp.time;
     this.#table.clock[open.segment] = reader.line.stamp.clock;
     ({ high: open.high, low: open.low } = fingerprint.hash);
     ({ high: open.idHigh, low: open.idLow } = fingerprint.id);
-    open.elapsed = fingerprint.elapsed;
+    open.measures = fingerprint.measures.values;
+    open.firstMeasure = 0;
+    open.measureCount = fingerprint.measures.count;
+    open.bodyMeasure = undefined;
   }
 }

@@ -1,6 +1,6 @@
 import { Byte, byteSet, skipWhile } from '../bytes/ascii';
 import type { Slab } from '../bytes/slab';
-import type { ProfileKeys } from '../syntax/formats/keys';
+import { NO_PROFILE_KEYS } from '../syntax/formats/keys';
 import { Clock } from '../syntax/formats/stamp';
 import { type Layout, PLAIN_LAYOUT } from '../syntax/wrappers/wrapping';
 import { LineReader } from './line-reader';
@@ -10,7 +10,6 @@ import { LineSplitter } from './line-splitter';
 export const HEAD_BYTES = 1 << 17;
 export const HEAD_LINES = 300;
 const SPACE = byteSet(' ');
-const NO_KEYS: ProfileKeys = { cycleKeys: [], passKeys: [], volatileKeys: [] };
 const KUBERNETES_WORDS = /reconcil|k8s|kube|operator|namespace|\bpods?\b|informer|leader/i;
 
 /** Counts how often a series of times steps back and forward. */
@@ -58,7 +57,7 @@ export function isOperatorLog(head: Slab, length: number): boolean {
 
 /** Whether a line is a record from its very start, and not the rest of one that was cut. */
 export function isWholeRecord(slab: Slab, length: number): boolean {
-  const { line, wrapping } = (reader ??= new LineReader(NO_KEYS));
+  const { line, wrapping } = (reader ??= new LineReader(NO_PROFILE_KEYS));
   wrapping.layout = PLAIN_LAYOUT;
   reader.read(slab, 0, length, true);
   return line.stamp.clock !== Clock.None || (line.level >= 0 && !line.format?.readsWhenCut);
@@ -77,7 +76,7 @@ function bestSurvey(head: Slab, length: number): Survey {
 }
 
 function survey(head: Slab, length: number, layout: Layout): Survey {
-  const { line, wrapping } = (reader ??= new LineReader(NO_KEYS));
+  const { line, wrapping } = (reader ??= new LineReader(NO_PROFILE_KEYS));
   wrapping.layout = layout;
   const found = { layout, lines: 0, records: 0, everydayRecords: 0, wrapperTimes: new Steps(), ownTimes: new Steps() };
   const lines = new LineSplitter(head, 0, length, layout.prettyIndent);

@@ -1,7 +1,7 @@
-import { BLANK, Byte, skipWhile } from '../bytes/ascii';
+import { BLANK, Byte, DIGIT, hasText, skipWhile } from '../bytes/ascii';
 import type { Slab } from '../bytes/slab';
 import { FORMATS } from '../syntax/formats';
-import type { ProfileKeys } from '../syntax/formats/keys';
+import { type ProfileKeys, Role } from '../syntax/formats/keys';
 import { klog, readKlogBody } from '../syntax/formats/klog';
 import { Rank } from '../syntax/formats/levels';
 import { Line } from '../syntax/formats/line';
@@ -32,9 +32,11 @@ const doubtfulWrappers = byFirstByte(DOUBTFUL_WRAPPERS);
 export class LineReader {
   readonly line: Line;
   readonly wrapping = new Wrapping();
+  readonly #cyclePrefixes: readonly string[];
 
   constructor(keys: ProfileKeys) {
     this.line = new Line(keys);
+    this.#cyclePrefixes = keys.cyclePrefixes;
   }
 
   /** Reads one line. A line that no format knows keeps its indentation. */
@@ -94,10 +96,27 @@ export class LineReader {
       line.clear();
       if (candidates[i].read(line)) {
         line.format = candidates[i];
+        this.#readCycleNumber();
         return true;
       }
     }
     return false;
+  }
+
+  /** Some operators number their cycles at the start of each message. */
+  #readCycleNumber(): void {
+    const { line } = this;
+    const { start, end } = line.message;
+    for (const prefix of this.#cyclePrefixes) {
+      if (!hasText(line.slab.bytes, start, end, prefix)) continue;
+      const number = start + prefix.length;
+      return line.addImpliedField(
+        'reconciliation',
+        Role.CycleId,
+        number,
+        skipWhile(line.slab.bytes, number, end, DIGIT),
+      );
+    }
   }
 
   /** A wrapper's time stands in for a missing one, and supplies the year and zone of a partial one. */

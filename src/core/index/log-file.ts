@@ -4,16 +4,17 @@ import { MAX_LOG_BYTES, refuseOver } from '../limits';
 import { type Layout, PLAIN_LAYOUT } from '../syntax/wrappers/wrapping';
 import { type Chunk, CHUNK_BYTES, readChunk } from './chunks';
 import { Fingerprint } from './fingerprint';
+import { IndexedFile } from './indexed-file';
 import { type Dictionary, Joiner, type PlacedLine } from './joiner';
 import { detectLayout, HEAD_BYTES } from './layout';
-import { type ByteSource, type RecordEntry, RecordReader } from './record-reader';
-import { PIECE, RecordTable } from './record-table';
+import { type ByteSource, RecordReader } from './record-reader';
+import { RecordTable } from './record-table';
 import { Note, type ScannedLines } from './scanner';
 import { placeYears } from './years';
 
 /** One pass over a file with one layout. A file that needs reading afresh gets a new one. */
 class Pass {
-  readonly table = new RecordTable();
+  table = new RecordTable();
   readonly reader: RecordReader;
   readonly joiner: Joiner;
   /** How far whole lines reach, and how many there are. */
@@ -56,16 +57,8 @@ export class LogFile {
     this.#pass = new Pass(PLAIN_LAYOUT, this);
   }
 
-  get table(): RecordTable {
-    return this.#pass.table;
-  }
-
   get layout(): Layout {
     return this.#pass.layout;
-  }
-
-  get lineCount(): number {
-    return this.#pass.lineCount;
   }
 
   /** How many of the source's bytes are in the index. */
@@ -97,18 +90,19 @@ export class LogFile {
     }
   }
 
-  add(chunk: Chunk, { count, notes, times }: ScannedLines): void {
+  add(chunk: Chunk, { count, notes, times, measures }: ScannedLines): void {
     const pass = this.#pass;
+    // Snapshots keep the settled table.
+    if (this.#isSettled) pass.joiner.restore((pass.table = pass.table.copy()));
     const { joiner, table } = pass;
     const { newestFirst } = pass.layout;
-    if (this.#isSettled) joiner.restore();
     this.#isSettled = false;
     this.#hasTail = !chunk.isWhole;
     if (this.#hasTail) joiner.save();
     if (chunk.position === 0 && chunk.isWhole)
       table.reserve(Math.ceil((1.5 * count * this.source.size) / Math.max(chunk.end, CHUNK_BYTES)));
 
-    const placed: PlacedLine = { notes, at: 0, time: NaN, start: 0.5, end: 0.5, line: 0 };
+    const placed: PlacedLine = { notes, measures, at: 0, time: NaN, start: 0.5, end: 0.5, line: 0 };
     let lines = pass.wholeLines;
     pass.reader.lend(chunk);
     for (let step = 0; step < count; step++) {
@@ -143,28 +137,10 @@ export class LogFile {
     this.#isSettled = true;
   }
 
-  entry(segment: number): RecordEntry {
-    const { table, reader } = this.#pass;
-    const head = table.statement[segment] === PIECE ? table.token[segment] : segment;
-    reader.read(
-      [head, ...(table.pieces.get(head) ?? [])].flatMap((part) => [table.offset[part], this.endOffset(part)]),
-    );
-    return reader.entry();
-  }
-
-  /** A segment's own lines as they stand in the source, up to the record limit. */
-  rawText(segment: number): string {
-    return this.#pass.reader.rawText(this.table.offset[segment], this.endOffset(segment));
-  }
-
-  /** The last line of one segment, from 0. */
-  endLine(segment: number): number {
-    return (segment + 1 < this.table.count ? this.table.line[segment + 1] : this.lineCount) - 1;
-  }
-
-  /** Where a segment's bytes end in the source. */
-  endOffset(segment: number): number {
-    return segment + 1 < this.table.count ? this.table.offset[segment + 1] : this.size;
+  /** The file as it was last settled. Nothing that is added later changes it. */
+  snapshot(): IndexedFile {
+    const { layout, table, reader, lineCount, size } = this.#pass;
+    return new IndexedFile(this.name, this.source, layout, table, lineCount, size, reader);
   }
 
   #prepare(): void {

@@ -7,7 +7,7 @@ import { type FieldSpan, type Line, Quoting, type Span } from '../syntax/formats
 import { MAX_RECORD_BYTES } from '../limits';
 import { unescape } from '../syntax/payloads/escapes';
 import type { Layout, Wrapping } from '../syntax/wrappers/wrapping';
-import { findIdField, isVolatile } from './fingerprint';
+import { findIdField } from './field-values';
 import { LineReader } from './line-reader';
 import { LineSplitter } from './line-splitter';
 
@@ -19,7 +19,9 @@ export interface ByteSource {
 }
 
 export interface RecordField extends Field {
-  readonly isVolatile: boolean;
+  readonly role: Role;
+  /** The hash of its key. */
+  readonly keyHash: number;
 }
 
 /** An entry with what only the reader can tell. */
@@ -103,7 +105,7 @@ export class RecordReader {
     for (let i = 0; i < line.fieldCount; i++) {
       const field = line.fields[i];
       if (field.role === Role.Header) continue;
-      fields.push({ key: this.#keyOf(field), value: this.#valueOf(field), isVolatile: isVolatile(line.slab, field) });
+      fields.push({ key: this.#keyOf(field), value: this.#valueOf(field), role: field.role, keyHash: field.keyHash });
     }
     const idField = findIdField(line);
     return {

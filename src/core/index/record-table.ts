@@ -1,4 +1,4 @@
-import { grown, lastAtMost } from '../bytes/tables';
+import { grown, lastAtMost, NumberList } from '../bytes/tables';
 import { MAX_RECORDS, refuseOver } from '../limits';
 
 /** In place of a statement: this segment is a later part of a record that another pod's lines interrupted. */
@@ -6,10 +6,10 @@ export const PIECE = -1;
 export const NO_TOKEN = -1;
 
 const INITIAL_SEGMENTS = 1 << 10;
-const COLUMNS = ['offset', 'line', 'time', 'clock', 'statement', 'token'] as const;
+const COLUMNS = ['offset', 'line', 'time', 'clock', 'statement', 'token', 'firstMeasure'] as const;
 
 /**
- * The index of one file: 29 bytes for each record and no text. Its segments tile the file, so each ends
+ * The index of one file: 33 bytes for each record, 8 for each measure, and no text. Its segments tile the file, so each ends
  * where the next begins.
  */
 export class RecordTable {
@@ -24,8 +24,9 @@ export class RecordTable {
   token = new Int32Array(INITIAL_SEGMENTS);
   /** The later segments of each interrupted record. */
   pieces = new Map<number, number[]>();
-  /** Milliseconds, for the few records that say something took a second or more. */
-  elapsed = new Map<number, number>();
+  /** Where each record's measures begin. Its statement says how many it has. */
+  firstMeasure = new Int32Array(INITIAL_SEGMENTS);
+  measures = new NumberList();
 
   add(offset: number, line: number): number {
     if (this.count === this.line.length) this.reserve(this.count * 2);
@@ -40,10 +41,22 @@ export class RecordTable {
     for (const name of COLUMNS) Object.assign(this, { [name]: grown(this[name], Math.min(segments, MAX_RECORDS)) });
   }
 
-  truncate(count: number): void {
+  /** A table with the same contents, which can change while this one stays as it is. */
+  copy(): RecordTable {
+    const copy = new RecordTable();
+    copy.count = this.count;
+    for (const name of COLUMNS)
+      Object.assign(copy, { [name]: grown(this[name].subarray(0, this.count), this[name].length) });
+    copy.pieces = new Map([...this.pieces].map(([segment, pieces]) => [segment, [...pieces]]));
+    copy.measures.count = this.measures.count;
+    copy.measures.values = grown(this.measures.values.subarray(0, this.measures.count), this.measures.values.length);
+    return copy;
+  }
+
+  truncate(count: number, measureCount: number): void {
+    this.measures.count = measureCount;
     while (this.count > count) {
       const segment = --this.count;
-      this.elapsed.delete(segment);
       this.pieces.delete(segment);
       if (this.statement[segment] === PIECE) this.pieces.get(this.token[segment])?.pop();
     }
@@ -62,6 +75,5 @@ export class RecordTable {
       if (this.statement[segment] === PIECE) this.token[segment] = mirror(this.token[segment]);
     }
     this.pieces = new Map([...this.pieces].map(([segment, pieces]) => [mirror(segment), pieces.map(mirror)]));
-    this.elapsed = new Map([...this.elapsed].map(([segment, elapsed]) => [mirror(segment), elapsed]));
   }
 }

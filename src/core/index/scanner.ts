@@ -1,6 +1,6 @@
 import { hasText } from '../bytes/ascii';
 import type { Slab } from '../bytes/slab';
-import { grown } from '../bytes/tables';
+import { grown, NumberList } from '../bytes/tables';
 import type { ProfileKeys } from '../syntax/formats/keys';
 import type { Line } from '../syntax/formats/line';
 import type { Layout, Wrapping } from '../syntax/wrappers/wrapping';
@@ -24,7 +24,10 @@ export enum Note {
   HashLow,
   IdHigh,
   IdLow,
-  Elapsed,
+  HasBody,
+  /** The line's measures, as a stretch of the chunk's. */
+  FirstMeasure,
+  MeasureCount,
   Size,
 }
 
@@ -33,6 +36,7 @@ export interface ScannedLines {
   readonly count: number;
   readonly notes: Int32Array;
   readonly times: Float64Array;
+  readonly measures: Float64Array;
 }
 
 /** Reads each line of a chunk on its own. It needs nothing from earlier chunks, so any thread can do it. */
@@ -41,6 +45,7 @@ export class Scanner {
   readonly #fingerprint = new Fingerprint();
   #notes = new Int32Array(1024 * Note.Size);
   #times = new Float64Array(1024);
+  readonly #measures = new NumberList();
 
   constructor(keys: ProfileKeys) {
     this.#reader = new LineReader(keys);
@@ -48,7 +53,7 @@ export class Scanner {
 
   scan(slab: Slab, length: number, layout: Layout): ScannedLines {
     this.#reader.wrapping.layout = layout;
-    let count = 0;
+    let count = (this.#measures.count = 0);
     for (const lines = new LineSplitter(slab, 0, length, layout.prettyIndent); lines.step(); count++) {
       if (count === this.#times.length) {
         this.#notes = grown(this.#notes);
@@ -56,7 +61,12 @@ export class Scanner {
       }
       this.#scanLine(slab, lines, count);
     }
-    return { count, notes: this.#notes.slice(0, count * Note.Size), times: this.#times.slice(0, count) };
+    return {
+      count,
+      notes: this.#notes.slice(0, count * Note.Size),
+      times: this.#times.slice(0, count),
+      measures: this.#measures.toArray(),
+    };
   }
 
   #scanLine(slab: Slab, lines: LineSplitter, index: number): void {
@@ -67,6 +77,8 @@ export class Scanner {
     noteLine(notes, at, reader.line, reader.wrapping, this.#fingerprint);
     notes[at + Note.Next] = lines.next;
     notes[at + Note.LineCount] = lines.lineCount;
+    const { values, count } = this.#fingerprint.measures;
+    notes[at + Note.FirstMeasure] = this.#measures.append(values, 0, count);
     this.#times[index] = reader.line.stamp.time;
   }
 }
@@ -92,5 +104,6 @@ export function noteLine(
   notes[at + Note.HashLow] = fingerprint.hash.low;
   notes[at + Note.IdHigh] = fingerprint.id.high;
   notes[at + Note.IdLow] = fingerprint.id.low;
-  notes[at + Note.Elapsed] = fingerprint.elapsed;
+  notes[at + Note.HasBody] = line.bodyStart < line.end ? 1 : 0;
+  notes[at + Note.MeasureCount] = fingerprint.measures.count;
 }

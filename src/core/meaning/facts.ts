@@ -1,6 +1,6 @@
 import type { Names } from '../bytes/tables';
 import type { Entry } from '../syntax/entry';
-import type { Captures } from './profiles/vocabulary';
+import { type Captures, NO_CAPTURES } from './profiles/vocabulary';
 import type { Facts } from './statement';
 
 const PHASE_KEYS = ['newPhase', 'toPhase', 'newState', 'phase'];
@@ -13,7 +13,7 @@ export function phaseOf({ fields }: Entry): string | undefined {
   return phase && /^[A-Z][A-Za-z_]{2,40}$/.test(phase) ? phase : undefined;
 }
 
-export function factsOf(captures: Captures, phase: string | undefined, names: Names): Facts | undefined {
+export function factsOf(captures: Captures = NO_CAPTURES, phase: string | undefined, names: Names): Facts | undefined {
   const status = captures.status ?? phase;
   const { reason, pod, podStatus, replicaType } = captures;
   if (!status && !reason && !pod && !replicaType) return undefined;

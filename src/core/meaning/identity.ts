@@ -1,3 +1,5 @@
+import type { ObjectKey } from './profiles/rulebook';
+import type { Profile } from './profiles/schema';
 import { formatNamed } from '../syntax/formats';
 import { fieldOf } from '../syntax/entry';
 import { Role } from '../syntax/formats/keys';
@@ -27,6 +29,8 @@ export interface FieldIdentity {
   /** No other object is named, so a `uid` or a `phase` can only be this one's. */
   readonly isAlone: boolean;
   readonly controller: string;
+  /** A profile whose word on a key was taken. */
+  readonly profile: Profile | undefined;
 }
 
 enum Use {
@@ -53,9 +57,8 @@ enum Use {
 interface KeyUse {
   readonly use: Use;
   readonly kind: string;
-  readonly lowerCase: string;
-  /** A profile vouches that the key holds a name. */
-  readonly isListed: boolean;
+  /** What a profile says of the key. */
+  readonly listed: ObjectKey | undefined;
   /** Beside a namespace, a bare word under this key is a name. */
   readonly isLikely: boolean;
   readonly ownWord: { readonly inLogger: RegExp; readonly inMessage: RegExp } | undefined;
@@ -105,10 +108,10 @@ const MAX_CACHED_KEYS = 10_000;
 
 /** Finds the object that a record's fields are about, whichever of the many ways it is written in. */
 export class IdentityReader {
-  readonly #objectKeys: ReadonlyMap<string, string>;
+  readonly #objectKeys: ReadonlyMap<string, ObjectKey>;
   readonly #uses = new Map<string, KeyUse>();
 
-  constructor(objectKeys: ReadonlyMap<string, string>) {
+  constructor(objectKeys: ReadonlyMap<string, ObjectKey>) {
     this.#objectKeys = objectKeys;
   }
 
@@ -124,11 +127,14 @@ export class IdentityReader {
     let best: Identity | undefined;
     let bestScore = Score.None;
     let isAlone = true;
+    let profile: Profile | undefined;
     for (let i = 0; i < uses.length; i++) {
       if (!NAMING_USES.includes(uses[i].use)) continue;
       const found = candidate(uses[i], entry.fields[i].value, firsts, entry);
       if (!found) continue;
       const [identity, score] = found;
+      // Without a profile, `namespace/name` reads the same.
+      if (!/^\{|\//.test(entry.fields[i].value)) profile ??= uses[i].listed?.profile;
       if (best && best.name !== identity.name) isAlone = false;
       if (score <= bestScore && best?.name === identity.name && !best.kind)
         best = best.withKind(identity.kind, identity.evidence);
@@ -139,7 +145,7 @@ export class IdentityReader {
       }
     }
     // A controller with no object of its own logs an empty name.
-    if (!best?.name) return { identity: undefined, isAlone, controller };
+    if (!best?.name) return { identity: undefined, isAlone, controller, profile };
     const stated = kindIn(firsts[Use.ControllerKind]) ?? (best.kind && !isAlone ? undefined : kindIn(firsts[Use.Kind]));
     const isStated =
       stated !== undefined && (best.evidence < KindEvidence.Keyed || bestScore >= Score.Reconciled || isAlone);
@@ -151,20 +157,20 @@ export class IdentityReader {
       isStated ? KindEvidence.Stated : best.evidence,
       uid,
     );
-    return { identity, isAlone, controller };
+    return { identity, isAlone, controller, profile };
   }
 
   #learn(key: string): KeyUse {
     const listed = this.#objectKeys.get(key);
-    const use = listed === undefined ? (USES.find(([pattern]) => pattern.test(key))?.[1] ?? Use.None) : Use.KindKey;
+    const use =
+      listed?.kind === undefined ? (USES.find(([pattern]) => pattern.test(key))?.[1] ?? Use.None) : Use.KindKey;
     const words = use === Use.NameKey ? key.replace(/[-_ ]?name$/i, '') : key;
     const stem = words.replace(/[-_ ]([a-z])/gi, (_, letter: string) => letter.toUpperCase());
-    const kind = listed ?? (use >= Use.KindKey ? capitalised(stem) : '');
+    const kind = listed?.kind ?? (use >= Use.KindKey ? capitalised(stem) : '');
     const keyUse = {
       use,
       kind,
-      lowerCase: stem.toLowerCase(),
-      isListed: listed !== undefined,
+      listed,
       isLikely: (use === Use.NameKey || use === Use.Request || builtInKind(stem) !== undefined) && kind !== 'Node',
       ownWord: use < Use.KindKey || !/^[a-z]{3,}$/i.test(stem) ? undefined : ownWordPattern(stem),
       namespaceKey: use === Use.NameKey ? `${key}space` : '',
@@ -215,15 +221,12 @@ function keyedCandidate(
   namespace: string | undefined,
   entry: RecordEntry,
 ): [Identity, Score] | undefined {
-  // A logger made before its object exists writes an empty namespace and a dot.
-  const isDotted = key.lowerCase === 'job' && namespace === undefined && /^[a-z\d-]*\.[^/]+$/.test(value);
-  const isBare = !isDotted && value[0] !== '{' && !value.includes('/');
-  const isVouchedFor = key.isListed || isDotted || isOwnKey(key, entry);
+  const captured = namespace === undefined ? key.listed?.pattern?.(value) : undefined;
+  const isBare = !captured && value[0] !== '{' && !value.includes('/');
+  const isVouchedFor = key.listed?.kind !== undefined || captured !== undefined || isOwnKey(key, entry);
   // Most fields are turned away here, before any pattern runs.
   if (isBare && !isVouchedFor && (namespace === undefined || !key.isLikely)) return undefined;
-  const reference = readReference(
-    isDotted ? value.replace(/^\./, '').replace('.', value[0] === '.' ? '.' : '/') : value,
-  );
+  const reference: Reference | undefined = captured?.name ? { ...captured, name: captured.name } : readReference(value);
   if (!reference || /^v\d+(?:(?:alpha|beta)\d+)?$/.test(reference.name)) return undefined;
   const kind = reference.kind ?? key.kind;
   const evidence = reference.kind ? KindEvidence.Stated : kind ? KindEvidence.Keyed : KindEvidence.Unknown;

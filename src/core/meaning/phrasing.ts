@@ -1,3 +1,6 @@
+import type { Entry } from '../syntax/entry';
+import type { Rulebook } from './profiles/rulebook';
+import type { Profile } from './profiles/schema';
 import { formatNamed } from '../syntax/formats';
 import { Identity } from './identity';
 import { builtInKind, capitalised } from './kinds';
@@ -8,7 +11,6 @@ export interface Phrasing {
   readonly mark: Mark;
   /** The first words of a start, without its object. */
   readonly opening: string;
-  readonly firstWords: readonly [string, string];
   /** The kind that a start or an end names. */
   readonly kind: string | undefined;
   /** The message without the object in front of it. */
@@ -16,16 +18,25 @@ export interface Phrasing {
   readonly prefix: Identity | undefined;
   /** Written by a client library about its own business, such as a watch or a lease. */
   readonly isLibrary: boolean;
+  /** The profile that knew the prefix. */
+  readonly profile: Profile | undefined;
 }
+
+export const EVENT_PHRASING: Phrasing = {
+  mark: Mark.Event,
+  opening: '',
+  kind: undefined,
+  rest: '',
+  prefix: undefined,
+  isLibrary: false,
+  profile: undefined,
+};
 
 const MAX_PHRASING_LENGTH = 300;
 const NAME = '[a-z\\d](?:[a-z\\d.-]*[a-z\\d])?';
 const NAMESPACE = '[a-z\\d](?:[a-z\\d-]*[a-z\\d])?';
-const PREFIX = new RegExp(
-  `^(?:\\[(?:(${NAMESPACE})/)?(${NAME})\\] |Reconciliation #\\d+\\S* (\\w+)\\((?:(${NAMESPACE})?/)?(${NAME})\\): |"?(?:(${NAMESPACE})/)?(${NAME})"?: )`,
-);
+const PREFIX = new RegExp(`^(?:\\[(?:(${NAMESPACE})/)?(${NAME})\\] |"?(?:(${NAMESPACE})/)?(${NAME})"?: )`);
 
-const FIRST_WORDS = /^[^A-Za-z]*([A-Za-z]+)\S*(?: ([A-Za-z]+)(?![\w=./-]))?/;
 const WORK = '(?:reconcil\\w*|sync(?:ing|ed)?|process(?:ing|ed))';
 const END = new RegExp(
   `^[^a-z]*(?:(?:finish(?:ed|ing)?|done|end(?:ed|ing)?(?: of)?|completed?|exit(?:ing)?|leaving|successfully) (?:the )?${WORK}` +
@@ -49,12 +60,10 @@ const KIND_AFTER_WORK =
 const NOT_A_KIND =
   /^(?:loop|start|beg|enter|exit|end|for|of|the|to|with|request|resource|object|key|item|work$|run|operation|op|done|error|succe|complet|finish|fail|status|state|up|cr|called|app)/i;
 
-export function readPhrasing(message: string, caller: string, format: string): Phrasing {
-  const text = message.slice(0, MAX_PHRASING_LENGTH);
-  const [, first = '', second = ''] = FIRST_WORDS.exec(text) ?? [];
-  const isText = format === 'text';
-  const match = isText ? null : PREFIX.exec(text);
-  const rest = isText ? '' : text.slice(match?.[0].length);
+export function readPhrasing({ message, caller, format }: Entry, rulebook: Rulebook): Phrasing {
+  const text = format === 'text' ? '' : message.slice(0, MAX_PHRASING_LENGTH);
+  const prefix = prefixOf(text, rulebook);
+  const rest = text.slice(prefix?.length);
   const isLibrary = LIBRARY_CALLER.test(caller);
   const mark = isLibrary ? Mark.Outside : markOf(rest);
   const isBoundary = mark === Mark.Start || mark === Mark.End;
@@ -66,19 +75,32 @@ export function readPhrasing(message: string, caller: string, format: string): P
         ? (rest.toLowerCase().match(/(?<![\w./"'-])[a-z]+(?![\w./-])/g) ?? []).slice(0, 3).join(' ')
         : '',
     kind: word && !NOT_A_KIND.test(word) ? capitalised(word) : undefined,
-    firstWords: [first, second],
     rest,
     isLibrary,
-    prefix: match
-      ? prefixIdentity(match, mark === Mark.Start || formatNamed(format)?.prefixIsObject === true)
-      : undefined,
+    prefix: prefix && prefixIdentity(prefix, mark === Mark.Start || formatNamed(format)?.prefixIsObject === true),
+    profile: prefix?.profile,
   };
 }
 
-/** The message without the object that some operators put in front of every line. */
-export function withoutPrefix(message: string, objectName: string): string {
-  const prefix = PREFIX.exec(message.slice(0, MAX_PHRASING_LENGTH))?.[0];
-  return prefix?.includes(objectName) ? message.slice(prefix.length) : message;
+/** The object that some operators put in front of every message. */
+export interface Prefix {
+  readonly length: number;
+  readonly kind?: string;
+  readonly namespace: string | undefined;
+  readonly name: string;
+  readonly profile?: Profile;
+}
+
+function prefixOf(text: string, rulebook: Rulebook): Prefix | undefined {
+  const known = rulebook.prefixOf(text);
+  const match = known ? null : PREFIX.exec(text);
+  return match ? { length: match[0].length, namespace: match[1] ?? match[3], name: match[2] ?? match[4] } : known;
+}
+
+/** The message without its object in front. */
+export function withoutPrefix(message: string, objectName: string, rulebook: Rulebook): string {
+  const prefix = prefixOf(message.slice(0, MAX_PHRASING_LENGTH), rulebook);
+  return prefix?.name === objectName ? message.slice(prefix.length) : message;
 }
 
 function markOf(message: string): Mark {
@@ -88,10 +110,7 @@ function markOf(message: string): Mark {
 }
 
 /** A bare word before a colon is as often a component as an object, so it needs a reason to be believed. */
-function prefixIdentity(match: RegExpExecArray, believesBareName: boolean): Identity | undefined {
-  const kind = match[3];
-  const namespace = match[1] ?? match[4] ?? match[6];
-  const name = match[2] ?? match[5] ?? match[7];
+function prefixIdentity({ kind, namespace, name }: Prefix, believesBareName: boolean): Identity | undefined {
   if (!kind && !believesBareName && (!namespace || name.endsWith('.go'))) return undefined;
   return new Identity(namespace, name, kind, kind ? KindEvidence.Stated : KindEvidence.Unknown);
 }
@@ -129,7 +148,7 @@ const MENTION = new RegExp(
 );
 const MAX_MENTIONS = 4;
 
-/** Words that may be the name of an object, separated by spaces. */
-export function findMentions(text: string): string {
-  return text.slice(0, MAX_PHRASING_LENGTH).match(MENTION)?.slice(0, MAX_MENTIONS).join(' ') ?? '';
+/** Words that may be the name of an object. */
+export function findMentions(text: string): string[] {
+  return text.slice(0, MAX_PHRASING_LENGTH).match(MENTION)?.slice(0, MAX_MENTIONS) ?? [];
 }

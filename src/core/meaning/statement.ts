@@ -1,3 +1,6 @@
+import type { Form } from '../patterns/forms';
+import type { Profile } from './profiles/schema';
+import type { Routine } from './routine';
 import type { Role } from '../syntax/formats/keys';
 import type { Rank } from '../syntax/formats/levels';
 import type { Notice } from './profiles/vocabulary';
@@ -67,10 +70,29 @@ export interface Problem {
   readonly kind: 'error' | 'warning' | 'conflict' | 'warning-event';
   /** The root of the error, without names and numbers. Equal causes are one finding. */
   readonly cause: string;
+  /** The word that flags the record. A `note` is a failure that was logged below warning. */
+  readonly gravity: 'fatal' | 'error' | 'conflict' | 'warning' | 'note';
+  /** Its cycle did not go through. */
+  readonly failsCycle: boolean;
+  /** The process, or its leadership, ends with it. */
+  readonly isCrash: boolean;
 }
 
-/** What a record says, apart from its volatile values. It is worked out once, however often it is logged. */
+/** What a record's fixed text shows, whatever its values. */
+export interface Traits {
+  /** It has no error, or not only that, but words of things not going well. */
+  readonly isSetback: boolean;
+  readonly routine: Routine;
+  /** The profiles whose operator it gives away. */
+  readonly signs: readonly Profile[];
+}
+
+/** What a record says, apart from its measures. It is worked out once, however often it is logged. */
 export interface Statement {
+  readonly form: Form;
+  readonly traits: Traits;
+  /** A hash of its failure's cause and its states. Records that differ in these differ, whichever slots are noise. */
+  readonly gist: number;
   readonly format: string;
   readonly rank: Rank;
   readonly verbosity: number;
@@ -88,20 +110,18 @@ export interface Statement {
   /** A profile gave the mark, so it needs no support from the rest of the log. */
   readonly isMarkSure: boolean;
   /** For a start: its first words, which tell rival starts apart. */
-  readonly wording: string;
+  readonly opening: string;
   /** An end that makes no cycle by itself. */
   readonly needsStart: boolean;
-  /** An end that says how long its cycle took. */
-  readonly isTimed: boolean;
+  /** For an end: which of its measures says how long its cycle took, or -1. */
+  readonly elapsedMeasure: number;
   readonly idKey: string;
   readonly idRole: Role;
   /** The cycle id is a count, which starts again with each process. */
   readonly isIdCounted: boolean;
-  /** Equal for statements from one place in the operator's code. */
-  readonly family: number;
-  /** Equal within a family when only small numbers differ; 0 for one that must never be grouped with its family. */
-  readonly topic: number;
   readonly facts: Facts | undefined;
   readonly problem: Problem | undefined;
   readonly notice: Notice | undefined;
+  /** The profiles that had a say in this reading, and that hold only where their operator shows its signs. */
+  readonly profiles: readonly Profile[];
 }

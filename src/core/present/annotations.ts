@@ -1,18 +1,21 @@
 import { CycleFlag } from '../analysis/cycle-table';
 import { NONE } from '../analysis/kube-object';
 import { lastAtMost } from '../bytes/tables';
-import { durationOf } from '../findings/slow-cycles';
+import { pointsOfCycle } from '../analysis/cycle-points';
+import { durationOf } from '../analysis/durations';
 import { oneLine } from '../syntax/payloads/printable';
-import { flagged, summariseCycle } from './words/row-summary';
+import { describePoints } from './words/point-text';
+import { flagged, type Phrase } from './words/record-text';
 import { counted, formatCount, formatDuration } from './words/units';
 import type { ObjectIndex } from './object-index';
-import { alignRows, type ShownRows, type RowText } from './shown-rows';
+import { alignRows, joinPhrases, type RowText, type Tone, toneOf } from './row-layout';
+import type { ShownRows } from './shown-rows';
 import type { Fold, FoldPlan } from './folds';
 
 export interface LineSummary {
   readonly line: number;
   readonly text: string;
-  readonly tone: 'error' | 'warning' | 'plain';
+  readonly tone: Tone;
 }
 
 export interface OutlineEntry {
@@ -75,10 +78,10 @@ export class Annotations {
       const row = this.#summaryOf(plan, line);
       return row ? [{ line, row }] : [];
     });
-    return alignRows(found.map(({ row }) => row)).map((text, index) => ({
+    return alignRows(found.map(({ row }) => row)).map(({ text }, index) => ({
       line: found[index].line,
       text,
-      tone: toneOf(text),
+      tone: toneOf(found[index].row.parts),
     }));
   }
 
@@ -96,7 +99,12 @@ export class Annotations {
     const text =
       rows.first[row] === record ? shownRows.text(row) : this.#innerSummaryOf(record, plan.isHead[segment] === 1);
     const hidden = end === undefined ? '' : `  [+${counted(end - line, 'line')}]`;
-    return { ...text, place: '', parts: [text.parts.join('; ') + hidden] };
+    const tone = toneOf(text.parts);
+    return {
+      ...text,
+      place: '',
+      parts: [{ text: oneLine(joinPhrases(text.parts)) + hidden, flag: tone === 'plain' ? undefined : tone }],
+    };
   }
 
   /** For a line that starts no row: an error that stays in sight, or a cycle that the reader folded. */
@@ -111,13 +119,17 @@ export class Annotations {
       subject: oneLine(this.shownRows.subjectOf(record)),
     };
     if (isHead || cycle === NONE)
-      return { ...text, count: '', parts: [oneLine(flagged(describer, record, RECORD_LENGTH))] };
+      return { ...text, count: '', parts: [flagged(describer, record, { length: RECORD_LENGTH })] };
     const first = rows.first[rows.ofRecord[record]];
-    const parts =
+    const parts: Phrase[] =
       cycles.ofRecord[first] === cycle
-        ? summariseCycle(describer, cycle, () => true)
-        : [`as at ${describer.placeOf(first)}`];
-    return { ...text, count: this.cycleName(cycle), parts: parts.map(oneLine) };
+        ? describePoints(
+            describer,
+            pointsOfCycle(describer.analysis, cycle, () => true),
+            { record, hasSeveralObjects: false, peersOf: () => undefined },
+          )
+        : [{ text: `as at ${describer.placeOf(first)}` }];
+    return { ...text, count: this.cycleName(cycle), parts };
   }
 
   /** Every piece of every cycle; in a long file, the stretches that hide most. */
@@ -135,9 +147,4 @@ export class Annotations {
       return { name: oneLine(fits ? name : `from ${name}`), detail: times.of(record), lines };
     });
   }
-}
-
-function toneOf(text: string): LineSummary['tone'] {
-  if (/(?:^| {2}|; )(?:error|fatal): | exited [1-9]/.test(text)) return 'error';
-  return /(?:^| {2})(?:warning|conflict): /.test(text) ? 'warning' : 'plain';
 }

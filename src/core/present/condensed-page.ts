@@ -29,7 +29,9 @@ export function condensedPage(
           ...link('→ last page', page + 2 < pageCount ? pageCount - 1 : NONE),
           plain(''),
         ];
-  const body = rows.page(page, hiddenFields);
+  const body = rows
+    .page(page, hiddenFields)
+    .map(({ text, record, role }) => ({ text: role === 'more' ? `${text}: list them all` : text, record, role }));
   const lines = [
     ...view.heading(),
     ...top,

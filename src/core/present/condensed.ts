@@ -1,8 +1,9 @@
 import { NONE } from '../analysis/kube-object';
-import { RowKind } from '../analysis/rows';
+import { RowKind } from '../analysis/own-rows';
 import { lastAtMost } from '../bytes/tables';
 import { counted } from './words/units';
-import { alignRows, type ShownRows } from './shown-rows';
+import { type Accent, alignRows } from './row-layout';
+import type { ShownRows } from './shown-rows';
 import { formatRecord } from './record-lines';
 
 /** `rows` is one line a row; `examples` adds its first cycle or record; `all` adds every record. */
@@ -13,6 +14,7 @@ export interface CondensedLine {
   /** The record that the line stands for, or NONE. For a `page` link, the page that it leads to. */
   readonly record: number;
   readonly role: 'heading' | 'finding' | 'row' | 'record' | 'source' | 'more' | 'page';
+  readonly accents?: readonly Accent[];
 }
 
 /** A page is sized to open at once and to stay far below the editor's limits. */
@@ -21,7 +23,7 @@ const ROWS_A_PAGE = 300;
 const ROWS_A_LIVE_PAGE = 100;
 const RECORDS_A_PAGE = 3000;
 const MAX_EXAMPLES = 40;
-/** How far a row of variants is searched for different ones. */
+/** How far a row is searched for different ones. */
 const MAX_SEARCHED = 3000;
 const INDENT = '    ';
 
@@ -58,15 +60,15 @@ export class CondensedRows {
   page(page: number, hiddenFields: readonly string[]): CondensedLine[] {
     const shownRows = this.#shownRows;
     const [from, to] = this.#rowRange(page);
-    const texts = Array.from(shownRows.rows.subarray(from, to), (row) => shownRows.text(row));
+    const texts = shownRows.texts(shownRows.rows.subarray(from, to));
     const recordLine = (record: number): CondensedLine => ({
       text: INDENT + formatRecord(shownRows.describer, record, hiddenFields),
       record,
       role: 'record',
     });
-    return alignRows(texts).flatMap((text, index): CondensedLine[] => {
+    return alignRows(texts).flatMap((aligned, index): CondensedLine[] => {
       const row = shownRows.rows[from + index];
-      const head: CondensedLine = { text, record: shownRows.first[row], role: 'row' };
+      const head: CondensedLine = { ...aligned, record: shownRows.first[row], role: 'row' };
       if (this.#detail === 'rows') return [head];
       if (this.#listing) {
         const { records, starts } = this.#listing;
@@ -84,9 +86,7 @@ export class CondensedRows {
       const examples = isProse ? [] : this.#examplesOf(row);
       const hidden = isProse ? 0 : shownRows.records[row] - examples.length;
       const more: CondensedLine[] =
-        hidden > 0
-          ? [{ text: `${INDENT}… ${counted(hidden, 'more record')}: list them all`, record: head.record, role: 'more' }]
-          : [];
+        hidden > 0 ? [{ text: `${INDENT}… ${counted(hidden, 'more record')}`, record: head.record, role: 'more' }] : [];
       return [head, ...examples.map(recordLine), ...more];
     });
   }
@@ -101,15 +101,17 @@ export class CondensedRows {
 
   #examplesOf(row: number): number[] {
     const { first, isShown, describer } = this.#shownRows;
-    const { rows, cycles, log } = describer.analysis;
+    const { rows, cycles, sayings } = describer.analysis;
     const kind: RowKind = rows.kind[row];
-    if (kind === RowKind.Repeat || kind === RowKind.Single) return [first[row]];
+    const isRun = kind === RowKind.Run;
     const seen = new Set<number>();
-    const isNew = (record: number): boolean => kind === RowKind.Run || seen.size < seen.add(log.statement[record]).size;
-    const records = cycles.recordsFrom(first[row], MAX_SEARCHED);
-    return records
-      .filter((record) => rows.ofRecord[record] === row && isShown(record) && isNew(record))
-      .slice(0, MAX_EXAMPLES);
+    const isNew = (record: number): boolean =>
+      isRun || kind === RowKind.Episode || seen.size < seen.add(sayings.ofRecord[record]).size;
+    const records = isRun
+      ? cycles.recordsFrom(first[row], MAX_SEARCHED)
+      : [...rows.recordsOf(row).subarray(0, MAX_SEARCHED)];
+    const examples = records.filter((record) => rows.ofRecord[record] === row && isShown(record) && isNew(record));
+    return examples.length > 0 ? examples.slice(0, MAX_EXAMPLES) : [first[row]];
   }
 }
 

@@ -1,7 +1,8 @@
 import type { Analysis } from '../analysis/analysis';
 import { NONE } from '../analysis/kube-object';
 import { lastAtMost } from '../bytes/tables';
-import { Rank } from '../syntax/formats/levels';
+import { isProse } from '../analysis/own-rows';
+import { isGrave } from '../meaning/failures';
 import { PIECE } from '../index/record-table';
 
 /** Lines from 0, both included. The first stays in sight when it is folded. */
@@ -32,7 +33,7 @@ export class FoldPlan {
     const { line, statement } = file.table;
     const cycleAt = (segment: number): number => cycles.ofRecord[log.recordAt(0, segment)];
     const isFiller = (segment: number): boolean =>
-      statement[segment] !== PIECE && log.statements.list[statement[segment]].isFiller;
+      statement[segment] !== PIECE && log.statements[statement[segment]].isFiller;
     let [head, piece, lastSaying] = [0, 0, 0];
     for (let segment = 0; segment <= log.count; segment++) {
       const isHead = segment === log.count || this.isHead[segment] === 1;
@@ -76,22 +77,24 @@ export class FoldPlan {
 }
 
 /** The start of each row, each error's first occurrence, all prose, and whatever would otherwise fold under prose. */
-function findHeads({ log, rows }: Analysis): Uint8Array {
+function findHeads(analysis: Analysis): Uint8Array {
+  const { log, rows, sayings } = analysis;
   const { statement } = log.files[0].table;
   const isHead = new Uint8Array(log.count);
   let followsProse = true;
   for (let segment = 0; segment < log.count; segment++) {
     const record = log.recordAt(0, segment);
-    const { format, rank, problem, isFiller } = log.statementOf(record);
-    const isFirst = log.firstRecord[statement[segment]] === record;
+    const { problem, isFiller } = log.statementOf(record);
+    const isFirst =
+      sayings.series.first[sayings.series.ofRecord[record]] === record ||
+      sayings.firstRecord[sayings.ofRecord[record]] === record;
     const isNew =
       statement[segment] !== PIECE &&
       !isFiller &&
-      (rows.first[rows.ofRecord[record]] === record ||
-        (isFirst && (rank >= Rank.Error || problem?.kind === 'conflict')));
+      (rows.first[rows.ofRecord[record]] === record || (isFirst && (isGrave(problem) || problem?.kind === 'conflict')));
     const repeatsProse = segment > 0 && statement[segment] === statement[segment - 1] && !isFiller;
     if (isNew || (followsProse && !repeatsProse)) isHead[segment] = 1;
-    if (!isFiller) followsProse = isHead[segment] === 1 && format === 'text' && log.occurrences[statement[segment]] < 5;
+    if (!isFiller) followsProse = isHead[segment] === 1 && isProse(analysis, record);
   }
   return isHead;
 }

@@ -1,7 +1,10 @@
+import { ensure } from '../bytes/tables';
+import { fieldOf } from '../syntax/entry';
+import { patternTextOf } from './words/pieces';
 import type { Analysis } from '../analysis/analysis';
 import { CycleFlag } from '../analysis/cycle-table';
 import { type KubeObject, NONE } from '../analysis/kube-object';
-import { describeFinding } from '../findings';
+import { describeFinding } from './words/findings';
 import { firstOf, lastOf } from '../findings/finding';
 import { PIECE } from '../index/record-table';
 import { isoTime } from './words/times';
@@ -37,8 +40,9 @@ function* objectsJson(view: View): Generator<object> {
   for (const object of objects.sort((a, b) => a.first - b.first)) yield objectJson(analysis, object);
 }
 
-function objectJson({ log }: Analysis, object: KubeObject): object {
-  const { kind, namespace, name, state, cycles, runs, errors, lifecycle, owner } = object;
+function objectJson({ log, states, runs, errorsOf }: Analysis, object: KubeObject): object {
+  const { id, kind, namespace, name, owner } = object;
+  const lifecycle = states.lifecycleOf(object);
   const pods = lifecycle
     ? Array.from(lifecycle.pods.values(), (pod) => ({
         name: pod.name,
@@ -51,12 +55,12 @@ function objectJson({ log }: Analysis, object: KubeObject): object {
     kind: kind || null,
     namespace: namespace || null,
     name,
-    state,
-    cycles,
-    runs,
+    state: states.stateOf(object),
+    cycles: runs.cyclesOf[id],
+    runs: runs.runsOf[id],
     pods,
     status: lifecycle?.status || null,
-    errors,
+    errors: errorsOf[id],
     owner: owner ? `${owner.kind}/${owner.key}` : null,
     replicas: lifecycle
       ? Array.from(lifecycle.replicas.values(), ({ type, counts }) => ({
@@ -96,11 +100,14 @@ function* findingsJson({ findings, describer }: View): Generator<object> {
 export function* recordsJson(view: View): Generator<object> {
   const { analysis } = view.describer;
   const { log, cycles } = analysis;
+  const patterns = new Map<number, string>();
   const isReversed = log.files.length === 1 && log.files[0].layout.newestFirst;
   for (let step = 0; step < log.count; step++) {
     const record = isReversed ? log.count - 1 - step : step;
     if (log.statement[record] === PIECE || !view.isShown(record)) continue;
-    const { format, level, message, pod, isCut } = log.entry(record);
+    const entry = log.entry(record);
+    const { format, level, message, pod, isCut } = entry;
+    const { form, controller } = log.statementOf(record);
     const [first, last] = log.linesOf(record);
     const cycle = cycles.ofRecord[record];
     yield {
@@ -111,7 +118,14 @@ export function* recordsJson(view: View): Generator<object> {
       level: level ?? null,
       message,
       object: analysis.objectOf(record)?.key ?? null,
+      kind: analysis.objectOf(record)?.kind || null,
+      controller: log.tables.controllers[(cycle !== NONE && cycles.controller[cycle]) || controller] || null,
       cycle: cycle === NONE ? null : cycle,
+      pattern: ensure(patterns, form.wording, () => patternTextOf(analysis, record, entry)),
+      // Of two equal keys, the first is the record's own.
+      fields: Object.fromEntries(
+        entry.fields.filter(({ key, value }) => fieldOf(entry, key) === value).map(({ key, value }) => [key, value]),
+      ),
       file: log.fileOf(record).name,
       pod: pod || undefined,
       inferred: (cycle !== NONE && cycles.has(cycle, CycleFlag.Inferred)) || undefined,

@@ -1,15 +1,15 @@
 import { CycleFlag } from '../analysis/cycle-table';
 import { NONE } from '../analysis/kube-object';
-import { RowKind } from '../analysis/rows';
-import { describeFinding } from '../findings';
+import { RowKind } from '../analysis/own-rows';
+import { addsSomething } from '../analysis/steps';
+import { kindOf } from './words/finding-kinds';
+import { describeFinding, severityAccent } from './words/findings';
 import { firstOf } from '../findings/finding';
 import { isLate } from '../meaning/statement';
 import type { CondensedLine } from './condensed';
-import { alignRows, type RowText } from './shown-rows';
+import { alignRows, type RowText } from './row-layout';
 import type { View } from './view';
 
-/** Findings that no row shows, because they are about time passing or about a count. */
-const SLOW_FINDINGS = ['hot-loop', 'replica-shortfall', 'slow-cycle', 'pod-recreated', 'restart'];
 /** After this many rows of one thing, its coming back is the loop and not news. */
 const MAX_TELLINGS = 3;
 
@@ -33,12 +33,12 @@ export class LiveUpdates {
       const told = this.#told.get(key);
       if (told?.last === last || (cycle !== NONE && !isOver && mayStillRepeat(view, cycle))) continue;
       const text = shownRows.text(row);
-      const parts = text.parts.filter((part) => !told?.parts.has(part) && !/^\+\d+ more$|^cut off/.test(part));
-      this.#told.set(key, { last, parts: new Set([...(told?.parts ?? []), ...parts]) });
+      const parts = text.parts.filter((part) => !told?.parts.has(part.text) && !part.isStandIn);
+      this.#told.set(key, { last, parts: new Set([...(told?.parts ?? []), ...parts.map((part) => part.text)]) });
       if (parts.length > 0 && (told || this.#isStillNews(view, record, cycle))) texts.push({ ...text, parts });
     }
-    const lines = alignRows(texts).map((text, index): CondensedLine => ({
-      text,
+    const lines = alignRows(texts).map((aligned, index): CondensedLine => ({
+      ...aligned,
       record: texts[index].record,
       role: 'row',
     }));
@@ -58,7 +58,7 @@ export class LiveUpdates {
 
   #newFindings({ findings, describer }: View): CondensedLine[] {
     return findings.flat().flatMap((finding): CondensedLine[] => {
-      if (!SLOW_FINDINGS.includes(finding.kind)) return [];
+      if (!kindOf(finding).isInNoRow) return [];
       const key = `${finding.kind} ${describer.placeOf(firstOf(finding))}`;
       if (this.#findings.size === this.#findings.add(key).size) return [];
       return [
@@ -66,6 +66,7 @@ export class LiveUpdates {
           text: `${finding.severity.padEnd(8)}  ${finding.kind}: ${describeFinding(describer, finding)}`,
           record: firstOf(finding),
           role: 'finding',
+          accents: [severityAccent(finding)],
         },
       ];
     });
@@ -74,13 +75,10 @@ export class LiveUpdates {
 
 /** An object's latest cycle that has not ended and has said nothing that the one before it did not. */
 function mayStillRepeat({ describer: { analysis } }: View, cycle: number): boolean {
-  const { cycles, runs, log, objects } = analysis;
-  const previous = runs.previous[cycle];
+  const { cycles, loops, log, objects } = analysis;
+  const previous = loops.previous[cycle];
   if (previous === NONE || cycles.has(cycle, CycleFlag.Ended)) return false;
   const later = cycles.object[cycle] === NONE ? log.count - 1 : objects.list[cycles.object[cycle]].last;
-  if (cycles.ofRecord[later] > cycle && runs.loop[cycles.ofRecord[later]] === runs.loop[cycle]) return false;
-  const statementsOf = (each: number): number[] =>
-    cycles.recordsFrom(cycles.first[each], 1000).map((record) => log.statement[record]);
-  const before = new Set(statementsOf(previous));
-  return statementsOf(cycle).every((number) => before.has(number) || isLate(log.statements.list[number].mark));
+  if (cycles.ofRecord[later] > cycle && loops.ofCycle[cycles.ofRecord[later]] === loops.ofCycle[cycle]) return false;
+  return !addsSomething(analysis, previous, cycle, (record) => !isLate(log.statementOf(record).mark));
 }

@@ -10,6 +10,9 @@ import { describeUnknownName } from './filter-line';
 import { totalsOf } from './totals';
 import { reportOf } from './report';
 import { type LogSummary, View } from './view';
+import { FINDING_KINDS } from './words/finding-kinds';
+
+const FINDERS = FINDING_KINDS.map(({ find }) => find);
 
 /** What the core needs from its host to apply a filter. */
 export interface FilterTools {
@@ -29,7 +32,11 @@ export class LogViews {
     const totals = totalsOf(this.analysis);
     const isUnknown = totals.records > totals.blanks && totals.formats.text === totals.records;
     const formatNote = isUnknown ? ['no line is in a format that Loopfold knows, so all are shown as text'] : [];
-    this.summary = { totals, findings: findAll(this.analysis), notes: [...notes, ...log.assumptions, ...formatNote] };
+    this.summary = {
+      totals,
+      findings: findAll(this.analysis, FINDERS),
+      notes: [...notes, ...log.assumptions, ...formatNote],
+    };
   }
 
   /** The whole log, unfiltered. */

@@ -1,4 +1,5 @@
 import { MAX_RECORD_BYTES } from '../limits';
+import { isErrorKey } from '../meaning/failures';
 import { readEvent } from '../syntax/payloads/event';
 import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
@@ -22,13 +23,12 @@ export function formatRecord(describer: Describer, record: number, hiddenFields:
   const fields = (event ? [] : entry.fields).filter(({ key }) => !hiddenFields.includes(key));
   const telling = new Set(describer.tellingFields(entry, describer.analysis.objectOf(record)));
   // What the row already says goes last.
-  const weight = (field: (typeof fields)[number]): number =>
-    /^err(?:or)?$/.test(field.key) ? 0 : telling.has(field) ? 1 : 2;
+  const weight = (field: (typeof fields)[number]): number => (isErrorKey(field.key) ? 0 : telling.has(field) ? 1 : 2);
   const pairs = fields
     .toSorted((a, b) => weight(a) - weight(b))
     .map(({ key, value }) => {
       if (STACK_KEY.test(key) && value.includes('\n')) return `${key}=(${counted(value.split('\n').length, 'line')})`;
-      const text = cut(value, weight({ key, value, isVolatile: false }) === 0 ? MAX_LINE_LENGTH : MAX_VALUE_LENGTH);
+      const text = cut(value, isErrorKey(key) ? MAX_LINE_LENGTH : MAX_VALUE_LENGTH);
       return `${key}=${/^[^{[]*\s|^$/.test(value) ? `"${text}"` : text}`;
     });
   const message = event ? `${event.type} event ${event.reason}: ${event.text}` : entry.message;

@@ -1,10 +1,9 @@
-import { CycleFlag } from '../analysis/cycle-table';
 import { NONE } from '../analysis/kube-object';
-import { describeGroup } from '../findings';
+import { describeGroup } from './words/findings';
 import { firstOf } from '../findings/finding';
 import { maskSecrets } from '../redact/secrets';
 import { counted } from './words/units';
-import { alignRows, type RowText } from './shown-rows';
+import { alignRows, type RowText } from './row-layout';
 import { codeBlock, escapeMarkdown } from './markdown';
 import type { View } from './view';
 
@@ -40,7 +39,7 @@ export function reportOf(view: View, masksSecrets: boolean): string {
     ? 'Tokens, passwords, keys and credentials were masked where they were recognised.'
     : 'Secrets were not masked.';
   const room = MAX_REPORT_LENGTH - parts.join('\n\n').length;
-  const candidates = mostTellingRows(view).map((row) => view.shownRows.text(row));
+  const candidates = view.shownRows.texts(mostTellingRows(view));
   let lines = rowLines(candidates, mask);
   for (let count = candidates.length; codeBlock(lines.join('\n'), 'text').length > room;) {
     count = Math.floor(count * Math.min(0.95, room / lines.join('\n').length));
@@ -56,15 +55,17 @@ export function reportOf(view: View, masksSecrets: boolean): string {
 }
 
 function rowLines(rows: readonly RowText[], mask: (text: string) => string): string[] {
-  const masked = rows.toSorted((a, b) => a.record - b.record).map((row) => ({ ...row, parts: row.parts.map(mask) }));
-  return alignRows(masked).map((line) =>
+  const masked = rows
+    .toSorted((a, b) => a.record - b.record)
+    .map((row) => ({ ...row, parts: row.parts.map(({ text }) => ({ text: mask(text) })) }));
+  return alignRows(masked).map(({ text: line }) =>
     line.length > MAX_ROW_LENGTH ? `${line.slice(0, MAX_ROW_LENGTH).toWellFormed()}…` : line,
   );
 }
 
 /** Rows in the order that they should be kept. */
 function mostTellingRows({ shownRows, findings, describer }: View): number[] {
-  const { rows, cycles, states, log } = describer.analysis;
+  const { rows, cycles, runs, states, log } = describer.analysis;
   const chosen = new Set<number>();
   const choose = (row: number): void => {
     if (row !== NONE && shownRows.records[row] > 0 && chosen.size < MAX_ROWS) chosen.add(row);
@@ -75,8 +76,7 @@ function mostTellingRows({ shownRows, findings, describer }: View): number[] {
   for (const { record } of states.changes.slice(-MAX_ROWS / 10).reverse()) choose(rows.ofRecord[record]);
   for (const row of latestFirst) {
     const cycle = cycles.ofRecord[shownRows.first[row]];
-    if (cycle === NONE ? log.statementOf(shownRows.first[row]).problem : cycles.has(cycle, CycleFlag.Failed))
-      choose(row);
+    if (cycle === NONE ? log.statementOf(shownRows.first[row]).problem : runs.failed[cycle] === 1) choose(row);
   }
   for (const row of latestFirst.subarray(0, MAX_ROWS)) choose(row);
   return [...chosen];

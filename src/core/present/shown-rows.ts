@@ -1,25 +1,22 @@
 import { CycleFlag } from '../analysis/cycle-table';
-import { NONE } from '../analysis/kube-object';
-import { RowKind } from '../analysis/rows';
-import { durationOf } from '../findings/slow-cycles';
+import { type KubeObject, NONE } from '../analysis/kube-object';
+import { isRoutine, RowKind } from '../analysis/own-rows';
+import { durationOf } from '../analysis/durations';
+import { pointsOfRow } from '../analysis/row-points';
+import type { RowText } from './row-layout';
+import { toldApart } from './lookalikes';
+import { RowMembers } from './row-members';
 import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
-import { summariseRow } from './words/row-summary';
-import { formatCount, formatDuration } from './words/units';
+import { describePoints } from './words/point-text';
+import { counted, formatCount, formatDuration } from './words/units';
 
 /** Two gaps this close, as a share of their length, are the same period. */
 const PERIOD_TOLERANCE = 0.15;
 const MIN_PERIOD = 1000;
 
-/** A row in columns. None holds a control character. */
-export interface RowText {
-  readonly record: number;
-  readonly time: string;
-  readonly place: string;
-  readonly subject: string;
-  readonly count: string;
-  readonly parts: readonly string[];
-}
+/** How many characters the names of a wave's objects may take. */
+const NAMES_LENGTH = 40;
 
 /** The rows that a filter leaves, with their counts and spans under that filter. */
 export class ShownRows {
@@ -56,33 +53,63 @@ export class ShownRows {
 
   readonly isShown = (record: number): boolean => !this.#shown || this.#shown[record] === 1;
 
+  /** The texts of rows that are shown together. No two of them look alike and yet differ. */
+  texts(rows: Iterable<number>): RowText[] {
+    return toldApart(
+      this.describer,
+      Array.from(rows, (row) => this.text(row)),
+    );
+  }
+
   text(row: number): RowText {
     const { describer } = this;
     const record = this.first[row];
+    const members = new RowMembers(describer.analysis, record, this.#shown && this.isShown);
+    const isWave =
+      members.hasSeveralObjects &&
+      !isRoutine(describer.analysis.rows.kind[row]) &&
+      !describer.analysis.isInPass(record);
+    const points = pointsOfRow(describer.analysis, record, this.isShown);
+    const parts = [
+      ...describePoints(describer, points, members),
+      ...(isWave ? [{ text: this.#namesOf(members.objects) }] : []),
+    ];
     return {
       record,
+      told: points.flatMap((point) => ('record' in point ? point.record : [])),
       time: describer.times.of(record),
       place: oneLine(describer.placeOf(record)),
-      subject: oneLine(this.subjectOf(record)),
-      count: this.#countOf(row),
-      parts: summariseRow(describer, record, this.isShown).map(oneLine),
+      subject: oneLine(this.subjectOf(record, isWave ? members.objects : undefined)),
+      count: this.#countOf(row, isWave),
+      parts: parts.map((part) => ({ ...part, text: oneLine(part.text) })),
     };
   }
 
   /** The object, with its controller where several reconcile it, and its pod where the log has several. */
-  subjectOf(record: number): string {
+  subjectOf(record: number, wave?: readonly KubeObject[]): string {
     const { analysis } = this.describer;
-    const { cycles, log, objects } = analysis;
-    const cycle = cycles.ofRecord[record];
-    const controller = cycle === NONE ? '' : log.statements.controllers[cycles.controller[cycle]];
-    const object = objects.list[cycle === NONE ? objects.ofRecord[record] : cycles.object[cycle]];
-    const pod = log.podCount > 1 ? log.statements.pods.list[log.statementOf(record).pod] : '';
+    const { cycles, log } = analysis;
+    const isEpisode = (analysis.rows.kind[analysis.rows.ofRecord[record]] as RowKind) === RowKind.Episode;
+    const cycle = isEpisode ? NONE : cycles.ofRecord[record];
+    const controller = cycle === NONE ? '' : log.tables.controllers[cycles.controller[cycle]];
+    const object = analysis.isInPass(record) ? undefined : analysis.objectOf(record);
+    const pod = log.podCount > 1 ? log.tables.pods.list[log.statementOf(record).pod] : '';
     const name = object
-      ? this.describer.nameOf(object) + (controller && this.#isShared(object.id) ? ` [${controller}]` : '')
+      ? (wave ? describeWave(wave) : this.describer.nameOf(object)) +
+        (controller && this.#isShared(object.id) ? ` [${controller}]` : '')
       : analysis.isInPass(record)
         ? 'scheduler pass'
         : controller && `[${controller}]`;
     return pod ? `${pod} › ${name}`.trimEnd() : name;
+  }
+
+  #namesOf(objects: readonly KubeObject[]): string {
+    const first = objects.slice(0, 4);
+    const isSameName = new Set(first.map(({ name }) => name)).size < first.length;
+    const names = first.map((object) => (isSameName ? object.key : object.name));
+    let count = names.length === objects.length ? names.length : 2;
+    while (count > 1 && names.slice(0, count).join(', ').length > NAMES_LENGTH) count--;
+    return `in ${names.slice(0, count).join(', ')}${count < objects.length ? ` and ${formatCount(objects.length - count)} more` : ''}`;
   }
 
   #isShared(object: number): boolean {
@@ -100,7 +127,7 @@ export class ShownRows {
     return this.#sharedObjects[object] === 1;
   }
 
-  #countOf(row: number): string {
+  #countOf(row: number, isWave: boolean): string {
     const { analysis, times } = this.describer;
     const { rows, cycles } = analysis;
     const repeats = this.repeats[row];
@@ -108,16 +135,16 @@ export class ShownRows {
     const cycle = kind === RowKind.Run ? cycles.ofRecord[this.first[row]] : NONE;
     const words = repeats > 1 ? [`×${formatCount(repeats)}`] : [];
     if (cycle !== NONE && cycles.has(cycle, CycleFlag.Inferred)) words.push('inferred');
+    if (kind === RowKind.Episode) return counted(this.records[row], 'record');
     if (repeats === 1) {
       // A scheduler pass spends its time waiting for work.
       const duration = cycle === NONE || cycles.has(cycle, CycleFlag.Pass) ? 0 : durationOf(analysis, cycle);
       return [...words, ...(duration >= MIN_PERIOD ? [`took ${formatDuration(duration)}`] : [])].join(' ');
     }
     if (kind === RowKind.StartUp) return `${words[0]} start-up lines`;
-    if (kind === RowKind.Variants && rows.variants[row] > 1 && !this.#shown)
-      words.push(`(${formatCount(rows.variants[row])} variants)`);
+    if (kind === RowKind.Shutdown) return `${words[0]} shutdown lines`;
     const votes = this.#periodVotes[row];
-    if (votes > 0 && (votes + 1) * 2 >= repeats && this.#period[row] >= MIN_PERIOD)
+    if (!isWave && votes > 0 && (votes + 1) * 2 >= repeats && this.#period[row] >= MIN_PERIOD)
       words.push(`every ${formatDuration(this.#period[row])}`);
     const until = times.of(this.#last[row]);
     if (until && until !== times.of(this.first[row])) words.push(`until ${until}`);
@@ -165,27 +192,12 @@ export class ShownRows {
   }
 }
 
-/** Lines up rows in columns, as wide as most of them need. */
-export function alignRows(rows: readonly RowText[]): string[] {
-  const widthOf = (column: 'time' | 'place' | 'subject' | 'count', share: number, most: number): number =>
-    Math.min(
-      most,
-      rows.map((row) => row[column].length).sort((a, b) => a - b)[Math.ceil(rows.length * share) - 1] ?? 0,
-    );
-  const widths = [
-    widthOf('time', 1, 20),
-    widthOf('place', 1, 40),
-    widthOf('subject', 0.8, 44),
-    widthOf('count', 0.9, 30),
-  ];
-  return rows.map(({ time, place, subject, count, parts }) => {
-    let line = '';
-    let column = 0;
-    // A cell that overflows borrows from the padding of the next, so the later columns stay in line where they can.
-    for (const [index, cell] of [time, place, subject, count].entries()) {
-      column += widths[index] > 0 ? widths[index] + 2 : 0;
-      line = (cell ? `${line}${cell}  ` : line).padEnd(column);
-    }
-    return (line + parts.join('; ')).trimEnd();
-  });
+/** `11 Pods`, or `11 objects` if they are not of one known kind. */
+function describeWave(objects: readonly KubeObject[]): string {
+  const { kind } = objects[0];
+  const noun = kind && objects.every((object) => object.kind === kind) ? kind : 'object';
+  return `${formatCount(objects.length)} ${noun
+    .replace(/(?<![aeiou])y$/, 'ie')
+    .replace(/(?<=ss|x|ch)$/, 'e')
+    .replace(/s?$/, 's')}`;
 }

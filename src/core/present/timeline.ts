@@ -1,7 +1,8 @@
 import type { Analysis } from '../analysis/analysis';
-import { type Change, type KubeObject, type Pod } from '../analysis/kube-object';
+import type { KubeObject } from '../analysis/kube-object';
+import type { Change, Pod } from '../analysis/lifecycle';
 import { lastAtMost } from '../bytes/tables';
-import { describeFinding } from '../findings';
+import { describeFinding } from './words/findings';
 import { firstOf } from '../findings/finding';
 import { Rank } from '../syntax/formats/levels';
 import { oneLine } from '../syntax/payloads/printable';
@@ -35,9 +36,7 @@ class Histogram {
   constructor(analysis: Analysis) {
     this.#analysis = analysis;
     const { statements, statement, time, count } = analysis.log;
-    this.#classes = Uint8Array.from(statements.list, ({ rank }) =>
-      rank >= Rank.Error ? 2 : rank === Rank.Warning ? 1 : 0,
-    );
+    this.#classes = Uint8Array.from(statements, ({ rank }) => (rank >= Rank.Error ? 2 : rank === Rank.Warning ? 1 : 0));
     this.#latest = new Float64Array(Math.ceil(count / BLOCK));
     this.#totals = new Int32Array(this.#latest.length * 3);
     const totals = new Int32Array(3);
@@ -82,7 +81,8 @@ export class Timeline {
     this.#histogram = new Histogram(describer.analysis);
     const add = (object: KubeObject): void => {
       this.#lanes.push(object);
-      for (const pod of object.lifecycle?.pods.values() ?? []) this.#lanes.push([object, pod]);
+      for (const pod of describer.analysis.states.lifecycleOf(object)?.pods.values() ?? [])
+        this.#lanes.push([object, pod]);
       for (const id of objectIndex.children.of(object.id))
         if (describer.analysis.objects.list[id].kind !== 'Pod') add(describer.analysis.objects.list[id]);
     };
@@ -132,7 +132,8 @@ export class Timeline {
         record: firstOf(finding),
         severity: finding.severity,
       }));
-    const changes = object.lifecycle?.history.filter(({ about }) => about !== 'replicas') ?? [];
+    const changes =
+      describer.analysis.states.lifecycleOf(object)?.history.filter(({ about }) => about !== 'replicas') ?? [];
     const isTimed = ({ time }: TimelinePoint): boolean => !Number.isNaN(time);
     return {
       label: oneLine(describer.nameOf(object)),

@@ -25,7 +25,7 @@ export function totalsOf({ log, cycles, runs }: Analysis): Totals {
   let records = 0;
   let blanks = 0;
   for (const number of log.used) {
-    const { rank, format, isFiller } = log.statements.list[number];
+    const { rank, format, isFiller } = log.statements[number];
     const count = log.occurrences[number];
     records += count;
     if (isFiller) blanks += count;

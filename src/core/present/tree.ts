@@ -1,6 +1,11 @@
-import { type Change, type KubeObject, type Pod, type Lifecycle } from '../analysis/kube-object';
+import { ShownRows } from './shown-rows';
+import type { KubeObject } from '../analysis/kube-object';
+import type { Change, Lifecycle, Pod } from '../analysis/lifecycle';
 import { ensure } from '../bytes/tables';
-import { describeFinding, type FindingGroup } from '../findings';
+import type { FindingGroup } from '../findings';
+import { joinPhrases } from './row-layout';
+import { kindOf } from './words/finding-kinds';
+import { describeFinding } from './words/findings';
 import { type Finding, firstOf } from '../findings/finding';
 import { oneLine } from '../syntax/payloads/printable';
 import type { State } from '../meaning/profiles/vocabulary';
@@ -59,7 +64,7 @@ export class Tree {
   #groupNode(group: FindingGroup): TreeNode {
     const worst = this.#findingNode(group[0]);
     if (group.length === 1) return worst;
-    const unit = group[0].kind.startsWith('pod-') ? 'pod' : 'object';
+    const unit = kindOf(group[0]).isAboutPods ? 'pod' : 'object';
     return {
       ...worst,
       key: `${group[0].kind} ${group[0].cause}`,
@@ -73,8 +78,8 @@ export class Tree {
     const describer = this.#describer;
     const { kind, severity, object, records } = finding;
     return {
-      key: `${kind} ${object?.id} ${firstOf(finding)}`,
-      label: finding.describe(describer),
+      key: `${kind} ${object?.key} ${describer.placeOf(firstOf(finding))}`,
+      label: kindOf(finding).describe(finding, describer),
       description: [object && describer.nameOf(object), describer.times.of(firstOf(finding)), severity]
         .filter(Boolean)
         .join(' · '),
@@ -87,7 +92,7 @@ export class Tree {
           ? undefined
           : () =>
               listOf(records, (record) => ({
-                key: `${record}`,
+                key: describer.placeOf(record),
                 label: describer.placeOf(record),
                 description: describer.times.of(record),
                 icon: 'line',
@@ -97,7 +102,9 @@ export class Tree {
   }
 
   #objectNode(object: KubeObject, withKind: boolean, isOpen: boolean): TreeNode {
-    const { lifecycle, errors, cycles, kind } = object;
+    const { states, runs, errorsOf } = this.#describer.analysis;
+    const { id, kind } = object;
+    const [lifecycle, errors, cycles] = [states.lifecycleOf(object), errorsOf[id], runs.cyclesOf[id]];
     const summary = [
       lifecycle && describeState(lifecycle),
       errors > 0 && counted(errors, 'error line'),
@@ -114,11 +121,11 @@ export class Tree {
       description: [...summary, [withKind && kind, object.namespace].filter(Boolean).join(' in ')]
         .filter(Boolean)
         .join(' · '),
-      tooltip: [`${kind} ${object.key}`.trim(), `State: ${object.state}`, lifecycle?.reason, ...summary]
+      tooltip: [`${kind} ${object.key}`.trim(), `State: ${states.stateOf(object)}`, lifecycle?.reason, ...summary]
         .filter((line) => !!line)
         .map((line) => oneLine(line as string))
         .join('\n'),
-      icon: object.state,
+      icon: states.stateOf(object),
       record:
         lifecycle?.history.findLast(({ about, isImplied }) => about === 'object' && !isImplied)?.record ?? object.first,
       object: filterValue(object),
@@ -128,15 +135,14 @@ export class Tree {
   }
 
   #partsOf(object: KubeObject): NodeList {
-    const { objects } = this.#describer.analysis;
-    const { lifecycle } = object;
+    const { objects, states, runs } = this.#describer.analysis;
+    const lifecycle = states.lifecycleOf(object);
     const owned = Array.from(this.#objectIndex.children.of(object.id), (id) => objects.list[id]).filter(
       ({ kind }) => kind !== 'Pod',
     );
     const findings = this.#objectIndex.findings.get(object) ?? [];
-    const runs = this.#objectIndex.runs.of(object.id);
+    const ownCycles = this.#objectIndex.cycles.of(object.id);
     const history = lifecycle ? historyOf(lifecycle) : [];
-    const { shownRows } = this.#view;
     return fixed([
       ...(lifecycle ? this.#replicaNodes(object, lifecycle) : []),
       ...owned.map((child) => this.#objectNode(child, true, false)),
@@ -169,24 +175,33 @@ export class Tree {
         icon: 'history',
         children: () => this.#changeNodes(history),
       },
-      runs.length > 0 && {
+      ownCycles.length > 0 && {
         key: 'runs',
         label: 'Runs',
-        description: `${counted(object.cycles, 'cycle')} in ${counted(object.runs, 'run')}`,
+        description: `${counted(ownCycles.length, 'cycle')} in ${counted(runs.runsOf[object.id], 'run')}`,
         icon: 'runs',
-        children: () =>
-          listOf(runs, (row) => {
-            const { time, count, parts, record } = shownRows.text(row);
-            return {
-              key: `${record}`,
-              label: `${time} ${parts.join('; ')}`.trim(),
-              description: count,
-              icon: 'line',
-              record,
-            };
-          }),
+        children: () => this.#runNodes(ownCycles),
       },
     ]);
+  }
+
+  /** An object's own share of each row that its cycles are in. */
+  #runNodes(ownCycles: Int32Array): NodeList {
+    const { analysis } = this.#describer;
+    const shown = new Uint8Array(analysis.log.count);
+    for (const cycle of ownCycles)
+      for (const record of analysis.cycles.recordsFrom(analysis.cycles.first[cycle])) shown[record] = 1;
+    const shownRows = new ShownRows(this.#describer, shown);
+    return listOf(shownRows.rows, (row) => {
+      const { time, count, parts, record } = shownRows.text(row);
+      return {
+        key: this.#describer.placeOf(record),
+        label: `${time} ${joinPhrases(parts)}`.trim(),
+        description: count,
+        icon: 'line',
+        record,
+      };
+    });
   }
 
   #replicaNodes(object: KubeObject, lifecycle: Lifecycle): TreeNode[] {
@@ -237,11 +252,12 @@ export class Tree {
       icon: state,
       record: history.at(-1)?.record ?? pod.first,
       object: object && filterValue(object),
-      children: object?.cycles
-        ? () => this.#partsOf(object)
-        : history.length > 1
-          ? () => this.#changeNodes(history)
-          : undefined,
+      children:
+        object && this.#describer.analysis.runs.cyclesOf[object.id] > 0
+          ? () => this.#partsOf(object)
+          : history.length > 1
+            ? () => this.#changeNodes(history)
+            : undefined,
     };
   }
 

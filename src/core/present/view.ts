@@ -1,5 +1,6 @@
 import { NONE } from '../analysis/kube-object';
-import { describeGroup, type FindingGroup } from '../findings';
+import type { FindingGroup } from '../findings';
+import { describeGroup, severityAccent } from './words/findings';
 import { firstOf } from '../findings/finding';
 import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
@@ -78,7 +79,7 @@ export class View {
     const findings = top.map((group, index): CondensedLine => {
       const { severity, kind } = group[0];
       const text = `${severity.padEnd(8)}  ${places[index].padEnd(width)}  ${kind === 'error' ? '' : `${kind}: `}${describeGroup(this.describer, group)}`;
-      return { text, record: firstOf(group[0]), role: 'finding' };
+      return { text, record: firstOf(group[0]), role: 'finding', accents: [severityAccent(group[0])] };
     });
     const rest = this.findings.length - top.length;
     if (rest > 0)

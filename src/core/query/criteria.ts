@@ -13,8 +13,8 @@ const MAX_UNTIMED_RECORDS = 1000;
 export const CRITERIA: Record<Condition['type'], (value: string, context: Context) => Criterion> = {
   object: (value, { analysis }) => objectCriterion(value, analysis),
   controller(value, { analysis: { log, cycles } }) {
-    const number = log.statements.findController(value);
-    if (number < 0) return { knownNames: () => log.statements.controllers.filter(Boolean) };
+    const number = log.tables.findController(value);
+    if (number < 0) return { knownNames: () => log.tables.controllers.filter(Boolean) };
     return {
       test: (record) =>
         log.statementOf(record).controller === number ||

@@ -1,5 +1,6 @@
 import type { Analysis } from '../analysis/analysis';
-import type { KubeObject, Pod } from '../analysis/kube-object';
+import type { KubeObject } from '../analysis/kube-object';
+import type { Pod } from '../analysis/lifecycle';
 import { isOwnedBy } from '../analysis/objects';
 import type { Criterion, Test } from './criterion';
 import type { Search } from './search';
@@ -20,7 +21,7 @@ export function objectCriterion(value: string, analysis: Analysis): Criterion {
   const isWanted = (named: Named): boolean =>
     named.name.toLowerCase() === name && spellingsOf(named).some((spelling) => spelling.toLowerCase() === wanted);
   const objects = list.filter(isWanted);
-  const pods = [...podsOf(list)].filter(isWanted);
+  const pods = [...podsOf(analysis)].filter(isWanted);
   const isKnown = objects.length + pods.length > 0;
   const mayBePod = !isKnown || [...objects, ...pods].some(({ kind }) => kind === POD);
   const isOwn = belongsTo(objects, analysis);
@@ -29,7 +30,7 @@ export function objectCriterion(value: string, analysis: Analysis): Criterion {
   return {
     test: ofPods.size === 0 ? isOwn : (record) => isOwn(record) || ofPods.has(record),
     search: mayBePod ? podSearch(wanted, analysis) : undefined,
-    knownNames: isKnown ? undefined : () => knownNames(list, value),
+    knownNames: isKnown ? undefined : () => knownNames(analysis, value),
   };
 }
 
@@ -38,8 +39,10 @@ function spellingsOf({ kind, namespace, name }: Named): string[] {
   return kind ? [...keys, ...keys.map((key) => `${kind}/${key}`)] : keys;
 }
 
-function* podsOf(objects: readonly KubeObject[]): Generator<Named & { pod: Pod }> {
-  for (const { lifecycle, namespace } of objects) {
+function* podsOf({ objects, states }: Analysis): Generator<Named & { pod: Pod }> {
+  for (const object of objects.list) {
+    const { namespace } = object;
+    const lifecycle = states.lifecycleOf(object);
     if (!lifecycle) continue;
     for (const pod of [...lifecycle.formerPods, ...lifecycle.pods.values()])
       yield { kind: POD, namespace, name: pod.name, pod };
@@ -72,9 +75,9 @@ function podSearch(wanted: string, analysis: Analysis): Search | undefined {
 }
 
 /** Each object and pod, spelled with about as many parts as the value has. */
-function* knownNames(objects: readonly KubeObject[], value: string): Generator<string> {
+function* knownNames(analysis: Analysis, value: string): Generator<string> {
   const parts = value.split('/').length;
-  for (const group of [objects, podsOf(objects)]) {
+  for (const group of [analysis.objects.list, podsOf(analysis)]) {
     for (const named of group) {
       const spellings = spellingsOf(named);
       const alike = spellings.filter((spelling) => spelling.split('/').length === parts);

@@ -1,7 +1,7 @@
 import type { Log } from '../analysis/log';
 import { Byte } from '../bytes/ascii';
 import { Slab } from '../bytes/slab';
-import type { LogFile } from '../index/log-file';
+import type { IndexedFile } from '../index/indexed-file';
 import { MAX_RECORD_BYTES } from '../limits';
 import type { Entry } from '../syntax/entry';
 import { SPLIT_SIGN } from '../syntax/wrappers';
@@ -42,7 +42,7 @@ type Finding = 'match' | 'candidate';
 
 class FileSearch {
   constructor(
-    readonly file: LogFile,
+    readonly file: IndexedFile,
     readonly search: Search,
     readonly slab: Slab,
     readonly mark: (segment: number, finding: Finding) => void,

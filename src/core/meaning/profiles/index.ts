@@ -7,8 +7,10 @@ import { kubeRay } from './operators/kuberay';
 import { kubernetes } from './operators/kubernetes';
 import { kueue } from './operators/kueue';
 import { leaderWorkerSet } from './operators/leader-worker-set';
+import { operatorLifecycleManager } from './operators/olm';
 import { paddle } from './operators/paddle';
 import { spark } from './operators/spark';
+import { strimzi } from './operators/strimzi';
 import { tekton } from './operators/tekton';
 import { volcano } from './operators/volcano';
 import { type LoadedProfile, nativeMatcher } from './rulebook';
@@ -26,5 +28,7 @@ export const BUILT_IN_PROFILES: readonly (LoadedProfile & Pick<BuiltInProfile, '
   tekton,
   paddle,
   flink,
+  strimzi,
+  operatorLifecycleManager,
   kubernetes,
 ].map(({ checked, ...profile }) => ({ profile, checked, compile: nativeMatcher }));

@@ -33,14 +33,23 @@ const child = z.strictObject({
 
 export const profileSchema = z.strictObject({
   name: z.string().min(1),
+  signs: pattern
+    .optional()
+    .describe("A pattern that only this operator's records match. With it, the profile applies to no other's log."),
   jobKinds: words.optional().describe('Kinds that stand at the top of the job explorer.'),
   cycleKeys: words.optional().describe('Keys whose value identifies one reconcile.'),
   passKeys: words.optional().describe('Keys whose value identifies one scheduler pass.'),
+  cyclePrefixes: words.optional().describe("Text at the start of a message that the cycle's number follows."),
   volatileKeys: words.optional().describe('Keys whose value never makes a record new.'),
   objectKeys: z
     .record(z.string(), z.string())
     .optional()
     .describe("Keys that hold an object's name, each with its kind."),
+  objectPatterns: z
+    .record(z.string(), pattern)
+    .optional()
+    .describe('Keys that write an object in a way of their own, each with a pattern that has the group name.'),
+  prefix: pattern.optional().describe('A pattern for an object in front of every message. It has the group name.'),
   states: z.record(z.string(), z.enum(STATES)).optional().describe("The operator's status words, each with its state."),
   children: z.array(child).optional().describe('How the names of owned objects are made.'),
   rules: z.array(rule).optional().describe('What messages mean. The first rule that matches is used.'),

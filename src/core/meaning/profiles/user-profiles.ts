@@ -60,8 +60,11 @@ export function loadUserProfiles(input: unknown): UserProfiles {
   return { profiles, problems };
 }
 
-function badPattern({ rules = [], children = [] }: Profile): string | undefined {
+function badPattern({ rules = [], children = [], signs, prefix, objectPatterns = {} }: Profile): string | undefined {
   const patterns = [
+    ['signs', signs],
+    ['prefix', prefix],
+    ...Object.entries(objectPatterns).map(([key, pattern]) => [`objectPatterns.${key}`, pattern]),
     ...rules.flatMap(({ message, event, fields = {} }, index) =>
       [
         ['message', message],

@@ -19,6 +19,7 @@ export const CAPTURES = [
   'failed',
 ] as const;
 export type Captures = Partial<Record<(typeof CAPTURES)[number], string>>;
+export const NO_CAPTURES: Captures = {};
 
 /**
  * `end-if-started` is an end that is also logged outside cycles, so it makes no cycle by itself.

@@ -4,19 +4,27 @@ import { readEvent } from '../../syntax/payloads/event';
 import { isSecretKey, maskSecrets } from '../../redact/secrets';
 import type { RecordEntry, RecordField } from '../../index/record-reader';
 import { PIECE } from '../../index/record-table';
-import { errorOf, exceptionIn } from '../../meaning/problems';
+import { ensure } from '../../bytes/tables';
+import { isCycleName } from '../../index/field-values';
+import { spellsOut } from '../../meaning/subject';
+import { type PiecedPart, piecesOf } from './pieces';
+import { errorOf, exceptionIn, isErrorKey } from '../../meaning/failures';
 import { withoutPrefix } from '../../meaning/phrasing';
 import { Times, type Zone } from './times';
 import { shortened } from './units';
 
 const MASK = '[masked]';
 /** Keys that only repeat what a row's other columns say. */
-const CONTEXT_KEY = /^(?:controller|reconciler|component$|gvk$|func$|file$|uid$|commit$|logger$|kind$|err(?:or)?$)/i;
+const CONTEXT_KEY =
+  /^(?:controller|reconciler|component$|gvk$|func$|file$|uid$|commit$|logger$|kind$|stack_?trace$|errorVerbose$)/i;
 const CONFLICT_ADVICE = '; please apply your changes to the latest version and try again';
 /** A 4,096-bit key in PEM has 52 lines. */
 const MAX_SECRET_LINES = 60;
 const MAX_SECRET_LINE_LENGTH = 300;
 const MAX_VALUE_LENGTH = 80;
+const MAX_CACHED_RECORDS = 64;
+/** A field is the log's letterhead if it has one value in most of a sample of records, from many lines of code. */
+const LETTERHEAD = { sample: 200, share: 0.6, origins: 6 };
 /** Nothing past this is ever shown in a summary, so nothing past it is masked or searched. */
 const MAX_TOLD_LENGTH = 4000;
 
@@ -24,6 +32,8 @@ const MAX_TOLD_LENGTH = 4000;
 export class Describer {
   readonly times: Times;
   readonly #masksSecrets: boolean;
+  readonly #decoded = new Map<number, { entry: RecordEntry; pieces?: PiecedPart[] }>();
+  #letterhead: Set<string> | undefined;
   #hasOneKind: boolean | undefined;
 
   constructor(
@@ -35,8 +45,22 @@ export class Describer {
     this.#masksSecrets = masksSecrets;
   }
 
-  /** Secrets are masked here, before anything is cut: a cut could part a secret from the key that gives it away. */
   entry(record: number): RecordEntry {
+    return this.#decode(record).entry;
+  }
+
+  pieces(record: number): readonly PiecedPart[] {
+    const decoded = this.#decode(record);
+    return (decoded.pieces ??= piecesOf(this.analysis, record, decoded.entry));
+  }
+
+  #decode(record: number): { entry: RecordEntry; pieces?: PiecedPart[] } {
+    if (this.#decoded.size > MAX_CACHED_RECORDS) this.#decoded.clear();
+    return ensure(this.#decoded, record, () => ({ entry: this.#masked(record) }));
+  }
+
+  /** Secrets are masked here, before anything is cut: a cut could part a secret from the key that gives it away. */
+  #masked(record: number): RecordEntry {
     const entry = this.analysis.log.entry(record);
     if (!this.#masksSecrets) return entry;
     if (entry.format === 'text' && this.#continuesSecret(record, entry.message))
@@ -85,12 +109,12 @@ export class Describer {
     return `${log.files.length > 1 ? `${log.fileOf(record).name}:` : 'L'}${log.lineOf(record) + 1}`;
   }
 
-  /** A record's message with its error, or an event's reason and text. */
-  headline(entry: RecordEntry, object?: KubeObject): string {
-    const event = readEvent(entry);
+  /** A record's message with its error, or an event's reason and text. `written` is the record before any rewording. */
+  headline(entry: RecordEntry, object?: KubeObject, written = entry): string {
+    const event = readEvent(entry) ?? readEvent(written);
     if (event) return `${event.reason}: ${event.text.slice(0, MAX_TOLD_LENGTH)}`;
     const whole = entry.message.trim().slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
-    const message = object ? withoutPrefix(whole, object.name) : whole;
+    const message = object ? this.#withoutPrefix(whole, written.message.trim(), object) : whole;
     const error = (errorOf(entry) ?? exceptionIn(entry))?.slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
     if (error === undefined)
       return entry.body && /[:{[]$/.test(message) ? `${message} ${entry.body.slice(0, MAX_TOLD_LENGTH)}` : message;
@@ -102,30 +126,51 @@ export class Describer {
   /** The fields that say something beyond the record's object and controller. */
   tellingFields(entry: RecordEntry, object: KubeObject | undefined): RecordField[] {
     if (readEvent(entry)) return [];
-    const isIdentity = (value: string): boolean =>
-      object !== undefined &&
-      ([object.name, object.namespace, object.key, object.kind, `${object.namespace}.${object.name}`].includes(value) ||
-        (value.length < 2 * object.key.length + 40 && value.includes(`"${object.name}"`)));
     return entry.fields.filter(
-      ({ key, value, isVolatile }) =>
-        !isVolatile &&
-        value !== '' &&
-        !isIdentity(value) &&
-        !(CONTEXT_KEY.test(key) && (object || key !== 'controller')),
+      (field) =>
+        !isCycleName(field) &&
+        !isErrorKey(field.key) &&
+        !/^(?:|\{\}|\[\])$/.test(field.value) &&
+        !(object && spellsOut(field.value, object)) &&
+        !(CONTEXT_KEY.test(field.key) && (object || field.key !== 'controller')),
     );
   }
 
-  /** A record in one line of at most `length` characters. */
-  say(record: number, length: number): string {
-    const entry = this.entry(record);
-    const object = this.analysis.objectOf(record);
-    let text = shortened(this.headline(entry, object), length);
-    for (const { key, value } of this.tellingFields(entry, object)) {
-      const pair = ` ${key}=${briefValue(value)}`;
-      if (text.length + pair.length > length) return `${text} …`;
-      text += pair;
+  /** Whether most of the log's lines carry this field with this value, whatever they are about. */
+  isEverywhere(key: string, value: string): boolean {
+    return (this.#letterhead ??= this.#findLetterhead()).has(`${key}=${value}`);
+  }
+
+  /** A text with `*` for the name and the namespace of a record's own object. */
+  withoutOwnName(text: string, record: number): string {
+    const { name = '', namespace = '' } = this.analysis.log.statementOf(record).subject ?? {};
+    return [name, namespace].filter(Boolean).reduce((rest, own) => rest.replace(own, '*'), text);
+  }
+
+  #withoutPrefix(message: string, written: string, { name }: KubeObject): string {
+    const prefix = written.slice(0, written.length - withoutPrefix(written, name, this.analysis.log.rulebook).length);
+    // Summing up its values can change a prefix's length, but not how many blanks it has.
+    const blanks = prefix.split(' ').length - 1;
+    return message.startsWith(prefix)
+      ? message.slice(prefix.length)
+      : message.replaceAll(', ', ',\0').split(' ').slice(blanks).join(' ').replaceAll('\0', ' ');
+  }
+
+  #findLetterhead(): Set<string> {
+    const { log } = this.analysis;
+    const step = Math.max(log.count / LETTERHEAD.sample, 1);
+    const sightings = new Map<string, number[]>();
+    let sampled = 0;
+    for (let at = 0; at < log.count; at += step) {
+      const record = Math.floor(at);
+      if (log.statement[record] === PIECE) continue;
+      sampled++;
+      for (const { key, value } of log.entry(record).fields)
+        ensure(sightings, `${key}=${value}`, () => []).push(log.statementOf(record).form.origin);
     }
-    return text.trimStart();
+    const isLetterhead = (origins: number[]): boolean =>
+      origins.length >= sampled * LETTERHEAD.share && new Set(origins).size >= LETTERHEAD.origins;
+    return new Set([...sightings].flatMap(([pair, origins]) => (isLetterhead(origins) ? pair : [])));
   }
 }
 

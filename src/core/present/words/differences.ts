@@ -1,79 +1,106 @@
-import type { RecordEntry } from '../../index/record-reader';
-import { maskVolatile } from '../../index/volatile';
-import { briefValue, type Describer } from './describer';
-import { listed } from './units';
+import { diffArrays } from 'diff';
+import { TokenKind } from '../../syntax/tokens';
+import type { Describer } from './describer';
+import { type Piece, type PiecedPart, textOf } from './pieces';
 
-const MAX_DIFFERENCES = 4;
-const MAX_COMPARED_LENGTH = 4000;
+/** A value this short is told whole. */
+const SHORT_VALUE = 40;
+/** Texts that differ in more tokens than this are different texts. */
+const MAX_EDITS = 60;
+const CONTEXT_PIECES = 2;
 
-/** How one record differs from another of its family, such as `readyReplicas 0→1`. Undefined if that has no short answer. */
-export function describeDifference(describer: Describer, before: number, after: number): string | undefined {
-  const [old, now] = [describer.entry(before), describer.entry(after)];
-  const differences = differingWords(describer.headline(old), describer.headline(now));
-  const fields = differences && differingFields(old, now);
-  if (!fields) return undefined;
-  differences.push(...fields);
-  return differences.length > 0 && differences.length <= MAX_DIFFERENCES ? differences.join(', ') : undefined;
+/** One stretch in which a record differs from another, other than in noise. */
+export interface Difference {
+  /** Empty for the message and the body. */
+  readonly key: string;
+  /** The words that introduce it within its text. */
+  readonly label: string;
+  /** Undefined for a field that one of them lacks. */
+  readonly old: string | undefined;
+  readonly now: string | undefined;
+  /** The new text with the words around it, as it stands in the record. */
+  readonly excerpt: string;
+  readonly pieces: readonly Piece[];
 }
 
-function differingFields(old: RecordEntry, now: RecordEntry): string[] | undefined {
-  if (old.fields.length !== now.fields.length) return undefined;
-  const differences: string[] = [];
-  for (const [index, { key, value, isVolatile }] of now.fields.entries()) {
-    const before = old.fields[index];
-    if (before.key !== key) return undefined;
-    if (isVolatile || before.value === value || /^err(?:or)?$/.test(key)) continue;
-    const words = differingWords(before.value, value);
-    if (words?.length === 0) continue;
-    const isLong = Math.max(value.length, before.value.length) > 40;
-    if (!isLong) differences.push(`${key} ${briefValue(before.value) || '""'}→${briefValue(value) || '""'}`);
-    else
-      differences.push(
-        `${key}: ${listed(differingMembers(before.value, value) ?? words ?? ['changed'], MAX_DIFFERENCES - 1)}`,
-      );
+/** Every difference between two records that counts, with any that breaks a habit first. */
+export function differencesOf(describer: Describer, before: number, record: number): Difference[] {
+  const unmatched = [...describer.pieces(before)];
+  const differences: Difference[] = [];
+  for (const part of describer.pieces(record)) {
+    const index = unmatched.findIndex(({ key, index }) => key === part.key && index < 0 === part.index < 0);
+    differences.push(...(index < 0 ? [whole(part.key, undefined, part)] : within(unmatched.splice(index, 1)[0], part)));
   }
-  return differences;
+  differences.push(...unmatched.map((part) => whole(part.key, part, undefined)));
+  const [{ logger: old }, { logger: now }] = [describer.entry(before), describer.entry(record)];
+  if (old !== now) differences.push({ key: 'logger', label: '', old, now, excerpt: now, pieces: [] });
+
+  const { breaks, patterns } = describer.analysis.sayings;
+  const broken = breaks.get(record)?.slotKeys ?? [];
+  const isBreak = ({ pieces }: Difference): number =>
+    Number(
+      pieces.some(({ slot, place }) =>
+        [slot, place].some((each) => each >= 0 && broken.includes(patterns.keyOf(each))),
+      ),
+    );
+  return differences.sort((a, b) => isBreak(b) - isBreak(a));
 }
 
-/** For JSON and other dumps: the members that are new or have a new value. */
-function differingMembers(old: string, now: string): string[] | undefined {
-  const membersOf = (text: string): Map<string, string> => {
-    const members = new Map<string, string>();
-    for (const [, key, quoted, bare] of maskVolatile(text.slice(0, MAX_COMPARED_LENGTH)).matchAll(
-      /"([\w.-]+)": ?(?:"([^"]*)"|([\w.-]+))/g,
-    )) {
-      let unique = key;
-      while (members.has(unique)) unique += ' ';
-      members.set(unique, briefValue(quoted ?? bare));
+function whole(key: string, old: PiecedPart | undefined, now: PiecedPart | undefined): Difference {
+  return { key, label: '', old: old?.text, now: now?.text, excerpt: now?.text ?? '', pieces: now?.pieces ?? [] };
+}
+
+function within(old: PiecedPart, now: PiecedPart): Difference[] {
+  if (old.text === now.text) return [];
+  const changes = diffArrays([...old.pieces], [...now.pieces], {
+    comparator: (a, b) => a.identity === b.identity,
+    maxEditLength: MAX_EDITS,
+  });
+  const isShort = now.index >= 0 && Math.max(old.text.length, now.text.length) <= SHORT_VALUE;
+  if (changes?.every(({ added, removed }) => !added && !removed)) return [];
+  if (isShort) return [whole(now.key, old, now)];
+  if (!changes) return [fromFirstDifference(old, now)];
+
+  const differences: Difference[] = [];
+  let at = 0;
+  let gone: Piece[] = [];
+  for (const [index, { added, removed, value }] of changes.entries()) {
+    if (removed) gone = value;
+    if (added || (removed && !changes[index + 1]?.added)) {
+      differences.push(stretch(now, at, added ? value.length : 0, gone));
+      gone = [];
     }
-    return members;
-  };
-  const before = membersOf(old);
-  const changed = [...membersOf(now)].filter(([key, value]) => before.get(key) !== value);
-  const differences = changed.map(
-    ([key, value]) => key.trim() + (before.has(key) ? ` ${before.get(key)}→${value}` : `=${value}`),
+    if (!removed) at += value.length;
+  }
+  return differences.filter(({ pieces, old }) =>
+    pieces.length > 0 ? pieces.some(({ isNoisy }) => !isNoisy) : old !== '',
   );
-  return differences.length > 0 ? differences : undefined;
 }
 
-/** For texts of the same build: each word that differs, after the word that introduces it. */
-function differingWords(old: string, now: string): string[] | undefined {
-  if (old === now) return [];
-  const wordsOf = (text: string): string[] =>
-    maskVolatile(text.slice(0, MAX_COMPARED_LENGTH)).match(/[^\s,=:"'{}()[\]]+/g) ?? [];
-  const [oldWords, words] = [wordsOf(old), wordsOf(now)];
-  if (oldWords.length !== words.length) return undefined;
-  const differences: string[] = [];
-  for (const [index, word] of words.entries()) {
-    if (word === oldWords[index]) continue;
-    // Two in a row is another sentence, not another value.
-    if (index > 0 && words[index - 1] !== oldWords[index - 1]) return undefined;
-    // A word such as `0->2` is a change already.
-    const change = word.includes('->') ? word : `${briefValue(oldWords[index])}→${briefValue(word)}`;
-    // "is" or "has" alone does not say what changed.
-    const isVague = (words[index - 1] ?? '').length <= 3;
-    const before = words.slice(Math.max(index - (isVague ? 2 : 1), 0), index).filter((each) => !each.includes('/'));
-    differences.push([...before, change, ...words.slice(index + 1, isVague ? index + 2 : 0)].join(' '));
-  }
-  return differences;
+function fromFirstDifference(old: PiecedPart, now: PiecedPart): Difference {
+  const at = Math.max(
+    now.pieces.findIndex(({ identity }, index) => identity !== old.pieces[index]?.identity),
+    0,
+  );
+  return stretch(now, at, now.pieces.length - at, old.pieces.slice(at));
+}
+
+function stretch({ key, pieces: all }: PiecedPart, at: number, length: number, gone: readonly Piece[]): Difference {
+  const pieces = all.slice(at, at + length);
+  const lead = all.slice(Math.max(at - CONTEXT_PIECES, 0), at);
+  // "is" or "to" alone does not say what changed.
+  const label = lead.slice((lead.at(-1)?.text.length ?? 0) > 3 && lead.at(-1)?.kind === TokenKind.Word ? -1 : 0);
+  return {
+    key,
+    label: label.map(({ text }) => text).join(' '),
+    old: bare(gone.filter(({ isNoisy }, index) => !isNoisy || index > 0)),
+    now: bare(pieces),
+    excerpt: bare(all.slice(at - label.length, at + Math.max(length, 1))),
+    pieces,
+  };
+}
+
+/** Without the punctuation in front. */
+function bare(pieces: readonly Piece[]): string {
+  return textOf(pieces).slice(pieces[0]?.before.length);
 }

@@ -21,11 +21,40 @@ export function formatDuration(milliseconds: number): string {
   return pair(seconds / 86_400, 'd', (seconds % 86_400) / 3600, 'h');
 }
 
-/** Cuts the middle out, because an error's cause is at its end. */
+/** How far a cut moves to fall between words. */
+const MAX_WORD_LENGTH = 24;
+
+/** The start of a text, up to the end of a word if one is near. */
+export function headOf(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const head = text.slice(0, length + 1);
+  const end = head.search(/[\s,;/"{[(]+[^\s,;/"{[(]*$/);
+  return (end > 0 && end >= length - MAX_WORD_LENGTH ? head.slice(0, end) : head.slice(0, length)).toWellFormed();
+}
+
+function tailOf(text: string, length: number): string {
+  const tail = text.slice(-length - 1);
+  const start = tail.search(/(?<=[\s,;/])\S/);
+  return (start > 0 && start <= MAX_WORD_LENGTH ? tail.slice(start) : tail.slice(1)).toWellFormed();
+}
+
+/** Cuts words out of the middle, since the point of a line is at one end or the other. */
 export function shortened(text: string, length: number): string {
   if (text.length <= length) return text;
-  const head = Math.floor(length * 0.45);
-  return `${text.slice(0, head)} … ${text.slice(head + 3 - length)}`.toWellFormed();
+  const head = headOf(text, Math.floor(length * 0.55));
+  return `${head} … ${tailOf(text, length - head.length - ' … '.length)}`;
+}
+
+/** Shortens an error by dropping links of its chain, the root last. The first link stays if there is room. */
+export function shortenedError(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const links = text.split(/(?<=: )/);
+  let tail = links.pop()!;
+  while (links.length > 0 && (tail.length + links[links.length - 1].length <= length * 0.7 || !/\w{2} \S+ /.test(tail)))
+    tail = links.pop()! + tail;
+  if (links.length === 0) return shortened(tail, length);
+  const head = links[0].length + tail.length < length ? `${links[0]}…: ` : '…: ';
+  return head + shortened(tail, length - head.length);
 }
 
 /** `a, b, c and 4 more`. */

@@ -1,10 +1,11 @@
 /** What a field is for, going by its key. */
 export enum Role {
   Content,
-  /** Identity, which is never masked even when it looks like a volatile value. */
-  Verbatim,
-  Volatile,
-  /** Volatile too, but on a cycle's last line it tells how long the cycle took. */
+  /** A profile says that its value never makes a record new. */
+  Ignored,
+  /** Its value is new nearly every time, in most logs. */
+  Fleeting,
+  /** Fleeting too, but on a cycle's last line it tells how long the cycle took. */
   Elapsed,
   /** May be a cycle id, if its value looks random and the log bears it out. */
   PossibleId,
@@ -32,7 +33,10 @@ export interface ProfileKeys {
   readonly cycleKeys: readonly string[];
   readonly passKeys: readonly string[];
   readonly volatileKeys: readonly string[];
+  readonly cyclePrefixes: readonly string[];
 }
+
+export const NO_PROFILE_KEYS: ProfileKeys = { cycleKeys: [], passKeys: [], volatileKeys: [], cyclePrefixes: [] };
 
 const GENERIC_ROLES: readonly (readonly [RegExp, Role])[] = [
   [/^(?:ts|time|t|T|@t|@?timestamp|asctime|eventTime|Timestamp)$/, Role.Time],
@@ -45,25 +49,31 @@ const GENERIC_ROLES: readonly (readonly [RegExp, Role])[] = [
   [/^(?:log|line|textPayload|jsonPayload|MESSAGE|containerName)$/, Role.Envelope],
   [/^(?:reconcil(?:e|er|iation)[-_. ]?(?:id|uid|uuid)|rid|reconciliation)$/i, Role.CycleId],
   [/^(?:iteration|(?:sync|loop|cycle)[-_. ]?id)$/i, Role.ControllerCounter],
-  [/^(?:name|namespace|key|uid|request\.name(?:space)?|resource\.(?:name|uid))$/i, Role.Verbatim],
   [
     /^(?:elapsed|duration|took|latency|(?:elapsed|total|reconcile)[-_ ]?time|time[-_ ]?(?:spent|taken))$/i,
     Role.Elapsed,
   ],
-  [/^(?:S|stack[-_]?trace|stack|errorVerbose|error\.stack_trace|spans|pid|sequence)$/i, Role.Volatile],
-  [/^(?:thread(?:[-_.]?(?:id|name))?|goroutine|(?:request|span|transaction)[-_.]?id|rv)$/i, Role.Volatile],
+  [/^(?:S|stack[-_]?trace|stack|errorVerbose|error\.stack_trace|spans|pid|sequence)$/i, Role.Fleeting],
+  [
+    /^(?:thread(?:[-_.]?(?:id|name))?|goroutine|(?:request|span|transaction)[-_.]?id|rv|queueAfter|queueLength|podUIDs?)$/i,
+    Role.Fleeting,
+  ],
   [
     /(?:resource[-_. ]?version|duration|elapsed|latency|timestamp|requeue[-_ ]?after|[-_.](?:ms|ns|us))$/i,
-    Role.Volatile,
+    Role.Fleeting,
   ],
-  [/[a-z](?:Time|Ms|Millis|Nanos)$/, Role.Volatile],
+  [/[a-z](?:Time|Ms|Millis|Nanos)$/, Role.Fleeting],
   [/(?:^|[-_. /]|trace)id$|[a-z]I[dD]$/, Role.PossibleId],
 ];
 
 export function roleOfKey(key: string, profileKeys: ProfileKeys): Role {
   if (profileKeys.cycleKeys.includes(key)) return Role.CycleId;
   if (profileKeys.passKeys.includes(key)) return Role.PassId;
-  if (profileKeys.volatileKeys.includes(key)) return Role.Volatile;
+  if (profileKeys.volatileKeys.includes(key)) return Role.Ignored;
+  return genericRoleOf(key);
+}
+
+export function genericRoleOf(key: string): Role {
   return GENERIC_ROLES.find(([pattern]) => pattern.test(key))?.[1] ?? Role.Content;
 }
 

@@ -7,7 +7,6 @@ import type { Line } from './line';
 import { readRawMessage } from './pairs';
 
 const MAX_COLUMNS = 6;
-const NUMBERED_CYCLE = 'Reconciliation #';
 const LOWER_CASE_BIT = 0x20;
 
 /**
@@ -31,11 +30,6 @@ export const log4j: Format = {
     if (line.level === Rank.None) return false;
     line.stamp.copy(date);
     readRawMessage(line, start);
-    const { bytes } = line.slab;
-    if (hasText(bytes, start, line.firstEnd, NUMBERED_CYCLE)) {
-      const number = start + NUMBERED_CYCLE.length;
-      line.addImpliedField('reconciliation', Role.CycleId, number, skipWhile(bytes, number, line.firstEnd, DIGIT));
-    }
     return true;
   },
 };
@@ -69,9 +63,9 @@ function readBracketed(line: Line, start: number, bracket: number): boolean {
   // A second date shows that the first was a wrapper's.
   if (line.level === Rank.None && line.stamp.readDate(bytes, start, end)) return false;
   if (takeLevel(line, start, end)) return true;
-  if (find(bytes, start, end, Byte.Slash) < end) line.addImpliedField('object', Role.Verbatim, start, end);
+  if (find(bytes, start, end, Byte.Slash) < end) line.addImpliedField('object', Role.Content, start, end);
   else if (line.logger.isEmpty && isClassName(bytes, start, end)) line.logger.set(start, end);
-  else if (start < end) line.addImpliedField('thread', Role.Volatile, start, end);
+  else if (start < end) line.addImpliedField('thread', Role.Fleeting, start, end);
   return true;
 }
 

@@ -5,6 +5,7 @@ const workflow = { namespace: 'demo', workflow: 'alpha' };
 
 export const argoWorkflows: BuiltInProfile = {
   name: 'Argo Workflows',
+  signs: '[Ww]orkflow',
   jobKinds: ['Workflow'],
   objectKeys: { workflow: 'Workflow' },
   rules: [

@@ -4,6 +4,7 @@ const line = (message: string): string => `2024-03-05 10:15:30,123 o.a.f.k.o.Con
 
 export const flink: BuiltInProfile = {
   name: 'Flink operator',
+  signs: '[Ff]link|o\\.a\\.f\\.k|Resource fully reconciled|Job status changed',
   states: { FINISHED: 'unknown', CANCELED: 'suspended' },
   rules: [
     {

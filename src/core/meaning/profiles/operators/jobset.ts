@@ -3,6 +3,7 @@ import type { BuiltInProfile } from '../built-in';
 
 export const jobSet: BuiltInProfile = {
   name: 'JobSet',
+  signs: 'JobSet|jobset',
   jobKinds: ['JobSet'],
   children: [
     { kind: 'Job', owners: ['JobSet'], suffix: '-[a-z0-9-]+-\\d+' },

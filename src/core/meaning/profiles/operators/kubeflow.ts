@@ -10,7 +10,11 @@ const job = { job: 'demo.alpha' };
 /** tf-operator, pytorch-operator, training-operator v1, mpi-operator and Trainer v2. */
 export const kubeflow: BuiltInProfile = {
   name: 'Kubeflow',
+  signs:
+    'kubeflow|(?:TF|PyTorch|XGBoost|xgboost|MPI|Paddle|JAX|MX|Train)Job|(?:tf|mpi_?|train|pytorch)job|mpi_job|Reconciling for job|Need to create new pod|exited with code',
   jobKinds: [...V1_KINDS, 'TrainJob'],
+  // A logger made before its object exists writes an empty namespace and a dot.
+  objectPatterns: { job: '^(?<namespace>[a-z0-9-]+)?\\.(?<name>[^/]+)$' },
   children: [
     { kind: 'Pod', owners: V1_KINDS, suffix: `-${REPLICA_TYPE}-\\d+|-launcher(?:-${RANDOM})?` },
     { kind: 'Job', owners: ['MPIJob'], suffix: '-launcher' },
@@ -99,6 +103,13 @@ export const kubeflow: BuiltInProfile = {
     {
       sample: eventLine('MPIJob', 'MPIJobSucceeded', 'MPIJob demo/alpha successfully completed.'),
       event: 'Job(?<status>Created|Running|Succeeded|Suspended|Resumed|Restarting)$',
+    },
+    {
+      sample: eventLine('MPIJob', 'BackoffLimitExceeded', 'Job has reached the specified backoff limit'),
+      event: '^(?:BackoffLimitExceeded|DeadlineExceeded)$',
+      fields: { kind: '^MPIJob$' },
+      message: '^(?<reason>.*)',
+      set: { status: 'failed' },
     },
     {
       sample: eventLine('MPIJob', 'MPIJobEvicted', '1/2 workers are evicted'),

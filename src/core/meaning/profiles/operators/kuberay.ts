@@ -6,6 +6,7 @@ const cluster = { RayCluster: { name: 'alpha', namespace: 'demo' } };
 
 export const kubeRay: BuiltInProfile = {
   name: 'KubeRay',
+  signs: 'Ray(?:Cluster|Job|Service)|ray(?:cluster|job|service)|kuberay',
   jobKinds: ['RayJob', 'RayCluster', 'RayService'],
   objectKeys: { 'cluster name': '', ServiceName: 'RayService', RayJob: 'RayJob', rayjob: 'RayJob' },
   states: {

@@ -1,15 +1,14 @@
 import { eventLine, jsonLine, klogLine, NAMED, RANDOM } from '../samples';
 import type { BuiltInProfile } from '../built-in';
 
-const JOB = { kind: '^(?:MPI)?Job$' };
+const JOB = { kind: '^Job$' };
 const POD_REFERENCE = '^(?:(?<namespace>[a-z0-9-]+)/|\\{"name":")(?<pod>[a-z0-9.-]+)';
 
 /** Kubernetes' own controllers, and the libraries that every Go operator is built on. */
 export const kubernetes: BuiltInProfile = {
   name: 'Kubernetes',
   jobKinds: ['Job', 'CronJob'],
-  objectKeys: { csv: 'ClusterServiceVersion', pvc: 'PersistentVolumeClaim', sts: 'StatefulSet' },
-  volatileKeys: ['queueAfter', 'queueLength', 'podUID', 'podUIDs'],
+  objectKeys: { pvc: 'PersistentVolumeClaim', sts: 'StatefulSet' },
   children: [
     { kind: 'Pod', owners: ['Job'], suffix: `(?:-\\d+)?-${RANDOM}` },
     { kind: 'Pod', owners: ['ReplicaSet', 'DaemonSet'], suffix: `-${RANDOM}` },

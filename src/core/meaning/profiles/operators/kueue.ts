@@ -5,9 +5,10 @@ const workload = { workload: { name: 'job-alpha-1a2b3', namespace: 'demo' } };
 
 export const kueue: BuiltInProfile = {
   name: 'Kueue',
+  signs:
+    'kueue|Kueue|[cC]lusterQueue|[lL]ocalQueue|schedulingCycle|Workload (?:create|update) event|(?:Created|Finished)Workload|EvictedDueTo',
   jobKinds: ['AppWrapper'],
   passKeys: ['schedulingCycle'],
-  volatileKeys: ['replica-role'],
   objectKeys: { workload: 'Workload' },
   // "Finished" does not say whether the job succeeded.
   states: { admitted: 'running', quotaReserved: 'pending', evicted: 'suspended', finished: 'unknown' },

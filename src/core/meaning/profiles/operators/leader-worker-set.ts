@@ -3,6 +3,7 @@ import type { BuiltInProfile } from '../built-in';
 
 export const leaderWorkerSet: BuiltInProfile = {
   name: 'LeaderWorkerSet',
+  signs: 'LeaderWorkerSet|leaderworkerset|(?:Leader|Worker) Reconcile completed',
   jobKinds: ['LeaderWorkerSet'],
   children: [
     { kind: 'Pod', owners: ['LeaderWorkerSet'], suffix: '-\\d+', replicaType: 'leader' },

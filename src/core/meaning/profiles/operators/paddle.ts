@@ -3,6 +3,7 @@ import type { BuiltInProfile } from '../built-in';
 
 export const paddle: BuiltInProfile = {
   name: 'Paddle operator',
+  signs: 'PaddleJob|paddlejob',
   objectKeys: { paddlejob: 'PaddleJob' },
   rules: [
     {

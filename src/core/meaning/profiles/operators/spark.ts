@@ -7,6 +7,7 @@ const POD_NAME = '^(?<pod>\\S+)$';
 
 export const spark: BuiltInProfile = {
   name: 'spark-operator',
+  signs: '[Ss]park|(?:Starting|Ending) processing key',
   jobKinds: ['SparkApplication'],
   states: { SUBMISSION_FAILED: 'failed', PENDING_RERUN: 'pending', SUCCEEDING: 'running', FAILING: 'running' },
   children: [

@@ -5,6 +5,7 @@ const RUN = { kind: '^(?:Task|Pipeline)Run$' };
 
 export const tekton: BuiltInProfile = {
   name: 'Tekton',
+  signs: 'tekton|knative\\.dev|(?:Task|Pipeline)Run|(?:task|pipeline)run',
   jobKinds: ['PipelineRun', 'TaskRun'],
   cycleKeys: ['knative.dev/traceid'],
   children: [

@@ -5,6 +5,7 @@ const job = { kind: 'Job' };
 
 export const volcano: BuiltInProfile = {
   name: 'Volcano',
+  signs: 'volcano|(?:Open|Close) Session|(?:Job|Task|Pod) <|Try to handle request <',
   states: { Aborted: 'suspended', Terminated: 'failed', Inqueue: 'pending' },
   children: [{ kind: 'Pod', owners: ['Job'], suffix: '-(?<replicaType>[a-z][a-z0-9-]*)-\\d{1,4}' }],
   rules: [

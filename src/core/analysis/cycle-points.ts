@@ -1,0 +1,166 @@
+import { ensure } from '../bytes/tables';
+import { isGrave } from '../meaning/failures';
+import { isLate, Mark } from '../meaning/statement';
+import type { Analysis } from './analysis';
+import { CycleFlag } from './cycle-table';
+import { NONE } from './kube-object';
+import { lineAt, mostTelling } from './lines';
+import type { Point } from './points';
+import { Predecessors } from './predecessors';
+import { type Steps, stepsOf } from './steps';
+
+const MAX_PROBLEMS = 12;
+/** How many changed values, and new lines in a settled loop, are told before the rest are counted. */
+const MAX_CHANGES = 8;
+/** The same for the lines of a loop that has not settled, most of which are new. */
+const MAX_LINES = 2;
+const LAST_RECORDS = 10;
+
+/** What a cycle adds to the one before it in its loop. Records that are not shown are left out. */
+export function pointsOfCycle(analysis: Analysis, cycle: number, isShown: (record: number) => boolean): Point[] {
+  const { cycles, loops, runs, states, log, ownRows } = analysis;
+  const row = ownRows.ofRecord[cycles.first[cycle]];
+  const isOwn = (record: number): boolean => isShown(record) && ownRows.ofRecord[record] === row;
+  const previous = loops.previous[cycle];
+  const now = stepsOf(analysis, cycle, isOwn);
+  const before = stepsOf(analysis, previous, () => true);
+
+  const changes = cycles
+    .recordsFrom(cycles.first[cycle])
+    .flatMap((record) => (states.isChange[record] === 1 && isOwn(record) ? states.changesAt(record) : []));
+  const statePoints: Point[] = changes.length > 0 ? [{ type: 'states', changes }] : [];
+  const { problems, told } = problemsOf(analysis, now, before);
+  const isCut =
+    previous !== NONE &&
+    cycles.has(previous, CycleFlag.Ended) &&
+    !cycles.has(cycle, CycleFlag.Ended) &&
+    log.count - cycles.last[cycle] <= LAST_RECORDS &&
+    [...now.keys()].every((saying) => before.has(saying));
+  if (isCut) return [...statePoints, ...problems, { type: 'cut-off' }];
+
+  const { changed, besideStates, added } = compareSteps(analysis, cycle, now, before, told);
+  const room = runs.followsSettledRun(cycle)
+    ? undefined
+    : Math.max(MAX_LINES - changed.length - problems.length - 2 * statePoints.length, 0);
+  const news = [
+    ...changed,
+    ...linesOf(analysis, added, room, changed.length + problems.length + statePoints.length === 0),
+  ];
+  const points =
+    runs.failed[cycle] === 1 ? [...statePoints, ...problems, ...news] : [...statePoints, ...news, ...problems];
+  if (points.length === 0) points.push(...remainderOf(analysis, now, before));
+  points.push(...besideStates);
+  return previous !== NONE && runs.failed[previous] === 1 && runs.failed[cycle] === 0
+    ? [{ type: 'no-error' }, ...points]
+    : points;
+}
+
+/** The gravest record of each cause, and the records that these stand for. */
+function problemsOf(analysis: Analysis, now: Steps, before: Steps): { problems: Point[]; told: Set<number> } {
+  const { log, sayings } = analysis;
+  const byCause = new Map<string, number[]>();
+  for (const [saying, { record }] of now) {
+    const { problem } = log.statementOf(record);
+    // A warning that is only carried over is no news; an error always is.
+    if (problem && (!before.has(saying) || isGrave(problem) || problem.kind === 'conflict'))
+      ensure(byCause, problem.cause, () => []).push(record);
+  }
+  const byRank = (a: number, b: number): number => log.statementOf(b).rank - log.statementOf(a).rank;
+  const groups = [...byCause.values()].map((records) => records.sort(byRank)).sort(([a], [b]) => byRank(a, b));
+  const problems = groups.slice(0, MAX_PROBLEMS).map(([record]) => lineAt(record));
+  if (groups.length > MAX_PROBLEMS)
+    problems.push({ type: 'more', count: groups.length - MAX_PROBLEMS, of: 'problems' });
+  // The same failure is often logged twice on its way up. Another record from the same line of code is another failure.
+  const isEcho = (record: number, [worst]: number[]): boolean =>
+    !sayings.breaks.has(record) &&
+    log.statementOf(record).form.origin !== log.statementOf(worst).form.origin &&
+    !before.has(sayings.ofRecord[worst]);
+  return {
+    problems,
+    told: new Set(groups.flatMap((group) => group.filter((record, index) => index === 0 || isEcho(record, group)))),
+  };
+}
+
+/** Pairs each new step with the one that it replaces. Those that replace none are `added`. */
+function compareSteps(
+  analysis: Analysis,
+  cycle: number,
+  now: Steps,
+  before: Steps,
+  told: ReadonlySet<number>,
+): { changed: Point[]; besideStates: Point[]; added: number[] } {
+  const { log, runs, sayings, cycles } = analysis;
+  const predecessors = new Predecessors(analysis, cycle, now, before);
+  const [breaks, changed, besideStates, added]: [Point[], Point[], Point[], number[]] = [[], [], [], []];
+  for (const [saying, { record, times }] of now) {
+    const { mark } = log.statementOf(record);
+    const old = before.get(saying);
+    if (old && !isLate(mark) && runs.timesThatCount(record, old.times) !== runs.timesThatCount(record, times))
+      changed.push({ type: 'times', record, before: old.times, now: times });
+    const broken = sayings.breaks.get(record);
+    if (old || told.has(record) || (mark === Mark.Incidental && !broken)) continue;
+    const predecessor = predecessors.take(record);
+    if (isToldAsState(analysis, record)) {
+      const other = broken?.from ?? predecessor;
+      if (other !== undefined) besideStates.push({ type: 'other-values', record, before: other });
+    } else if (predecessor !== undefined) {
+      const isAlone = predecessors.isAlone(record) && !cycles.has(cycle, CycleFlag.Pass) && !isLate(mark);
+      (broken ? breaks : changed).push({ type: 'values', record, before: predecessor, isAlone });
+    } else if (broken) breaks.push(lineAt(record));
+    else added.push(record);
+  }
+  const more: Point[] =
+    changed.length > MAX_CHANGES ? [{ type: 'more', count: changed.length - MAX_CHANGES, of: 'changes' }] : [];
+  return { changed: [...breaks, ...changed.slice(0, MAX_CHANGES), ...more], besideStates, added };
+}
+
+/** What a record says of a state is told when that state changes, by whichever record changes it. */
+function isToldAsState({ log, states }: Analysis, record: number): boolean {
+  const { facts, problem } = log.statementOf(record);
+  const isOfPodOrCounts = facts && (facts.podStatus ?? facts.exitCode ?? facts.running) !== undefined;
+  return states.isChange[record] === 1 || (isOfPodOrCounts === true && !problem);
+}
+
+function isBoundary({ log }: Analysis, record: number): boolean {
+  const { mark } = log.statementOf(record);
+  return mark >= Mark.Start && mark <= Mark.PassEnd;
+}
+
+/** The most telling of a cycle's new lines, and a count of the others. With no `room` given, all are news. */
+function linesOf(
+  analysis: Analysis,
+  added: readonly number[],
+  room: number | undefined,
+  isAllThereIs: boolean,
+): Point[] {
+  const steps = added.filter((record) => !isBoundary(analysis, record));
+  const news = steps.length === 0 && isAllThereIs ? added.slice(0, 1) : steps;
+  if (room === undefined)
+    return [...news.slice(0, MAX_CHANGES).map(lineAt), ...mostTelling(analysis, news.slice(MAX_CHANGES), 0)];
+  return mostTelling(analysis, news, news.length === 1 ? 1 : room);
+}
+
+/** For a cycle that adds nothing: what is left of it if that is little, else what has gone. */
+function remainderOf(analysis: Analysis, now: Steps, before: Steps): Point[] {
+  const { log } = analysis;
+  const isOwn = (record: number): boolean => !isLate(log.statementOf(record).mark);
+  const records = [...now.values()].map(({ record }) => record);
+  const left = records.filter(isOwn);
+  const gone = [...before].flatMap(([saying, { record }]) =>
+    !now.has(saying) && isOwn(record) && !log.statementOf(record).problem ? record : [],
+  );
+  // Counts that a profile follows were told when they changed.
+  const counts = left
+    .flatMap((record) => log.statementOf(record).facts ?? [])
+    .filter(({ running }) => running !== undefined);
+  const short = counts.filter(({ running = 0, expected = 0 }) => running < expected);
+  if (before.size > 0 && counts.length > 0)
+    return [short.length > 0 ? { type: 'still-short', counts: short } : { type: 'unchanged' }];
+  if (gone.length > 0 && gone.length < left.length)
+    return [
+      { type: 'gone', record: gone[0] },
+      ...(gone.length > 1 ? [{ type: 'more', count: gone.length - 1, of: 'lines' } as const] : []),
+    ];
+  const record = left.findLast((each) => !isBoundary(analysis, each)) ?? left[0] ?? records[0];
+  return record === undefined ? [] : [lineAt(record)];
+}

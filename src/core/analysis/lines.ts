@@ -1,0 +1,25 @@
+import { Routine } from '../meaning/routine';
+import { isLate } from '../meaning/statement';
+import type { Analysis } from './analysis';
+import type { Point } from './points';
+
+export function lineAt(record: number): Point {
+  return { type: 'line', record };
+}
+
+/** The `room` most telling of some new lines, in their order, and a count of the others and of `untold` more. */
+export function mostTelling(analysis: Analysis, records: readonly number[], room: number, untold = 0): Point[] {
+  const { log, sayings } = analysis;
+  // An event is the operator's own summary, a setback is what the reader looks for, and last lines tend to tell the outcome.
+  const weightOf = (record: number): number => {
+    const { mark, traits } = log.statementOf(record);
+    const isNotable = traits.isSetback || traits.routine === Routine.Work;
+    return 4 * Number(sayings.isFirstOfItsLikeness(record)) + (isLate(mark) ? 2 : Number(isNotable));
+  };
+  const shown = records.toSorted((a, b) => weightOf(b) - weightOf(a) || b - a).slice(0, room);
+  const points = shown
+    .map((record, rank) => ({ type: 'line', record, rank }) as const)
+    .sort((a, b) => a.record - b.record);
+  const count = records.length - shown.length + untold;
+  return [...points, ...(count > 0 ? [{ type: 'more', count, of: 'lines' } as const] : [])];
+}

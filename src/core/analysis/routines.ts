@@ -1,0 +1,110 @@
+import { PIECE } from '../index/record-table';
+import { Routine } from '../meaning/routine';
+import { Mark } from '../meaning/statement';
+import { NONE } from './kube-object';
+import type { RowInputs } from './own-rows';
+
+/** Caches sync and leases are won within these times of the last step and of the first. */
+const MAX_PAUSE = 30_000;
+const MAX_LENGTH = 300_000;
+/** A line that does not sound like starting is part of a start-up only this close behind one that does. */
+const ALONGSIDE = 2000;
+/** In a log without times, this many records stand for that. */
+const ALONGSIDE_RECORDS = 20;
+const MIN_CUES = 5;
+/** Lines from fewer places in the code are a list, such as of caches that are filled again. */
+const MIN_ORIGINS = 3;
+/** This many kinds of starting line that the process has never written are a start-up without any other sign. */
+const SURE_NEW_CUES = 8;
+
+/** The routine lines of one start or one stop of a process. */
+export interface RoutineBurst {
+  readonly routine: Routine.StartUp | Routine.Shutdown;
+  readonly records: number[];
+}
+
+interface Candidate extends RoutineBurst {
+  /** The different lines that sound like the routine, and the last of them. */
+  readonly cues: Set<number>;
+  lastCue: number;
+  readonly origins: Set<number>;
+  newCues: number;
+  /** A periodic job can sound like a start-up too. */
+  isSure: boolean;
+}
+
+/** Finds start-ups and shutdowns. They take in no problem, change, break, real work, or line about an object. */
+export function findRoutines({ log, cycles, states, sayings }: RowInputs): RoutineBurst[] {
+  const { time } = log;
+  const isPlain = new Uint8Array(log.statements.length);
+  for (const number of log.used) {
+    const { format, problem, facts, subject, mark, traits } = log.statements[number];
+    const isRoutine = traits.routine === Routine.None ? !traits.isSetback : traits.routine !== Routine.Work;
+    isPlain[number] = Number(
+      isRoutine &&
+        format !== 'text' &&
+        !problem &&
+        !facts &&
+        (!subject || (mark === Mark.Outside && traits.routine !== Routine.None)),
+    );
+  }
+  const candidates: Candidate[] = [];
+  const latest = new Map<number, Candidate>();
+  const isNear = (record: number, before: number, limit: number): boolean =>
+    Number.isNaN(time[record] - time[before])
+      ? record - before <= ALONGSIDE_RECORDS
+      : time[record] - time[before] <= limit;
+
+  for (let record = 0; record < log.count; record++) {
+    const number = log.statement[record];
+    if (number === PIECE || isPlain[number] === 0 || cycles.ofRecord[record] !== NONE || states.isChange[record] === 1)
+      continue;
+    const { traits, pod, notice, mark, form } = log.statements[number];
+    const process = log.processOf(record, pod);
+    const saying = sayings.ofRecord[record];
+    let burst = latest.get(process);
+    const isFirst = !burst && record <= ALONGSIDE_RECORDS;
+    if (burst && (!isNear(record, burst.lastCue, MAX_PAUSE) || time[record] - time[burst.records[0]] > MAX_LENGTH))
+      burst = undefined;
+    const { routine } = traits;
+    if ((routine === Routine.StartUp || routine === Routine.Shutdown) && burst?.routine !== routine) {
+      // A start-up stops things too.
+      const isAside = burst?.routine === Routine.StartUp && isNear(record, burst.lastCue, ALONGSIDE);
+      if (isAside) continue;
+      burst = {
+        routine,
+        records: [],
+        cues: new Set(),
+        origins: new Set(),
+        newCues: 0,
+        lastCue: record,
+        isSure: isFirst || routine === Routine.Shutdown,
+      };
+      candidates.push(burst);
+      latest.set(process, burst);
+    }
+    if (!burst || isNews(record, burst)) continue;
+    if (routine === burst.routine && !burst.cues.has(saying)) {
+      burst.cues.add(saying);
+      burst.lastCue = record;
+      burst.origins.add(form.origin);
+      if (sayings.series.first[sayings.series.ofRecord[record]] === record) burst.newCues++;
+      burst.isSure ||= notice === 'startup' || mark === Mark.Outside || burst.newCues >= SURE_NEW_CUES;
+    } else if (
+      !isNear(record, burst.lastCue, ALONGSIDE) ||
+      (routine === Routine.None && burst.routine === Routine.Shutdown)
+    )
+      continue;
+    burst.records.push(record);
+  }
+  return candidates.filter(
+    ({ isSure, cues, origins }) => isSure && cues.size >= MIN_CUES && origins.size >= MIN_ORIGINS,
+  );
+
+  /** Such as a flag that has another value than at the last start. */
+  function isNews(record: number, { records }: Candidate): boolean {
+    const isNewSaying = sayings.firstRecord[sayings.ofRecord[record]] === record;
+    const firstOfSeries = sayings.series.first[sayings.series.ofRecord[record]];
+    return isNewSaying && (sayings.breaks.has(record) || firstOfSeries < (records[0] ?? record));
+  }
+}

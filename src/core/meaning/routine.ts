@@ -1,0 +1,26 @@
+import { saysFailure } from './failures';
+
+/** What part a message can play in the routine of starting and stopping. */
+export enum Routine {
+  None,
+  StartUp,
+  Shutdown,
+  /** It reports a failure, or a change to the cluster or to data, so no routine may swallow it. */
+  Work,
+}
+
+const WORK =
+  /\b(?:delet|remov|migrat|upgrad|roll(?:ed|ing)|restor|evict|scal(?:ed|ing)|purg|drop|wip|kill|drain|revok|rotat(?:ed|ing))(?:e|ed|ing|ion|ped)?\b/i;
+const SHUTDOWN =
+  /\b(?:shut(?:ting)? ?down|stopp(?:ing|ed)|wait completed|workers finished|terminat(?:ing|ed)|exiting|received (?:sig|signal)\w*)\b/i;
+const START_UP =
+  /\b(?:start(?:ing|ed)?|regist(?:er|ering|ered)|listen(?:ing)?|serving|load(?:ing|ed)|initiali[sz]\w+|caches?|informers?|reflector|setting up|set up|enabl(?:ing|ed)|version|flag|feature ?gates?|leader|lease|webhook|watch(?:ing)?|using|running|ready|config(?:uration)?)\b/i;
+const MAX_LENGTH = 200;
+
+export function routineOf(message: string): Routine {
+  // Names such as `node-drain-controller` say nothing of what happened.
+  const words = message.slice(0, MAX_LENGTH).replace(/\S*\w[-/.=]\w\S*/g, '');
+  if (WORK.test(words) || saysFailure(words)) return Routine.Work;
+  if (SHUTDOWN.test(words)) return Routine.Shutdown;
+  return START_UP.test(words) ? Routine.StartUp : Routine.None;
+}

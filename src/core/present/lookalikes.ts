@@ -1,0 +1,38 @@
+import { oneLine } from '../syntax/payloads/printable';
+import { joinPhrases, type RowText } from './row-layout';
+import type { Describer } from './words/describer';
+import { differencesOf } from './words/differences';
+import { pointedOut } from './words/record-text';
+
+/** Each difference that is added may only tell a row from one of several lookalikes. */
+const MAX_ADDED = 3;
+
+/** Adds to each row that reads like an earlier one whatever its records have that the other's have not. */
+export function toldApart(describer: Describer, rows: readonly RowText[]): RowText[] {
+  const byText = new Map<string, RowText>();
+  const keyOf = ({ subject, parts }: RowText): string => `${subject}\n${joinPhrases(parts)}`;
+  return rows.map((row) => {
+    for (let added = 0; added < MAX_ADDED && byText.has(keyOf(row)); added++) {
+      const difference = differenceBetween(describer, byText.get(keyOf(row))!, row);
+      if (!difference) break;
+      row = { ...row, parts: [...row.parts, { text: oneLine(difference) }] };
+    }
+    if (!byText.has(keyOf(row))) byText.set(keyOf(row), row);
+    return row;
+  });
+}
+
+function differenceBetween(describer: Describer, earlier: RowText, { told = [], parts }: RowText): string | undefined {
+  const text = joinPhrases(parts);
+  for (const [index, record] of told.entries()) {
+    const other = earlier.told?.[index];
+    if (other === undefined) continue;
+    for (const difference of differencesOf(describer, other, record)) {
+      const words = difference.now
+        ? pointedOut(difference).trim()
+        : `without ${difference.key || difference.old?.slice(0, 60)}`;
+      if (!text.includes(words)) return words;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,119 @@
+import type { Finder } from '../../findings';
+import { findCrashes, findRestarts } from '../../findings/crashes';
+import { type FailureDetails, findFailures } from '../../findings/failures';
+import { type Finding, firstOf } from '../../findings/finding';
+import { findHotLoops } from '../../findings/hot-loops';
+import { findFailedJobs, findFailedPods, findRecreatedPods } from '../../findings/jobs';
+import { findShortfalls } from '../../findings/shortfalls';
+import { findSlowCycles } from '../../findings/slow-cycles';
+import { podLabel } from './changes';
+import type { Describer } from './describer';
+import { flagged } from './record-text';
+import { counted, formatCount, formatDuration, shortenedError } from './units';
+
+const TEXT_LENGTH = 240;
+const SIGNALS: Readonly<Record<number, string>> = { 134: 'SIGABRT', 137: 'SIGKILL', 139: 'SIGSEGV', 143: 'SIGTERM' };
+
+/** A finder, with the words for what it finds. */
+interface FindingKind<Details = unknown> {
+  readonly names: readonly string[];
+  readonly find: Finder<Details>;
+  /** What happened, without the object, the time and the recovery. */
+  describe(finding: Finding<Details>, describer: Describer): string;
+  /** It is about time passing or about a count, so no row shows it and `--follow` must. */
+  readonly isInNoRow?: boolean;
+  /** Each finding is about one pod of its object. */
+  readonly isAboutPods?: boolean;
+}
+
+const kind = <Details>(entry: FindingKind<Details>): FindingKind => entry;
+const times = (count: number, lead: string, tail = ''): string =>
+  count > 1 ? `${lead}${counted(count, 'time')}${tail}` : '';
+
+/** Every kind of finding, in order of importance. */
+export const FINDING_KINDS: readonly FindingKind[] = [
+  kind({
+    names: ['crash'],
+    find: findCrashes,
+    describe: (finding, describer) =>
+      shortenedError(describer.headline(describer.entry(firstOf(finding))), TEXT_LENGTH) + times(finding.count, '; '),
+  }),
+  kind({
+    names: ['job-failed'],
+    find: findFailedJobs,
+    describe: ({ details: { reason } }, describer) => (reason ? `failed: ${describer.quote(reason)}` : 'failed'),
+  }),
+  kind({
+    names: ['pod-failed'],
+    find: findFailedPods,
+    isAboutPods: true,
+    describe({ details: { pod, exitCode }, object, count }) {
+      const signal = exitCode !== undefined && SIGNALS[exitCode] ? ` (${SIGNALS[exitCode]})` : '';
+      const outcome = exitCode === undefined ? 'failed' : `exited with code ${exitCode}${signal}`;
+      return `${podLabel(pod, object!)} ${outcome}${times(count, '; it failed ')}`;
+    },
+  }),
+  kind({
+    names: ['pod-recreated'],
+    find: findRecreatedPods,
+    isAboutPods: true,
+    isInNoRow: true,
+    describe: ({ details: { pod, afterSuccess }, object, count }) =>
+      `${podLabel(pod, object!)} was created ${afterSuccess ? 'again after it had succeeded' : 'over and over'}${times(count, '; ', ' after the first')}`,
+  }),
+  kind({
+    names: ['replica-shortfall'],
+    find: findShortfalls,
+    isInNoRow: true,
+    describe: ({ details: { replicaType, lasted, lowest } }) =>
+      `${replicaType} short for ${formatDuration(lasted)}, down to ${lowest.running} of ${lowest.expected} running`,
+  }),
+  kind({
+    names: ['restart'],
+    find: findRestarts,
+    isInNoRow: true,
+    describe: ({ count }) => `the operator started again${times(count, ', ')}`,
+  }),
+  kind({
+    names: ['hot-loop'],
+    find: findHotLoops,
+    isInNoRow: true,
+    describe({ details: { record, times, lasted, lines } }, describer) {
+      const pace = `${formatCount(times)} times in ${roughly(lasted)}`;
+      if (lines === 0) return `reconciled ${pace} with nothing changing`;
+      return `${lines > 1 ? `a block of ${lines} lines` : 'a line'} repeated ${pace}: ${flagged(describer, record, { length: 160 }).text}`;
+    },
+  }),
+  kind({ names: ['error', 'conflict', 'warning-event'], find: findFailures, describe: describeFailure }),
+  kind({
+    names: ['slow-cycle'],
+    find: findSlowCycles,
+    isInNoRow: true,
+    describe: ({ details: { longest, usual }, count }) =>
+      `${count > 1 ? `${counted(count, 'cycle')} took up to` : 'a cycle took'} ${formatDuration(longest)}, where the controller usually takes ${roughly(usual)}`,
+  }),
+];
+
+export function kindOf(finding: Finding): FindingKind {
+  return FINDING_KINDS.find(({ names }) => names.includes(finding.kind))!;
+}
+
+function roughly(milliseconds: number): string {
+  return milliseconds < 1000 ? 'under a second' : formatDuration(milliseconds);
+}
+
+function describeFailure({ kind, object, count, details }: Finding<FailureDetails>, describer: Describer): string {
+  const { worst, failedCycles, backOff, isNamespaceEnding } = details;
+  const text =
+    kind === 'conflict'
+      ? 'a write lost to a newer version of the object'
+      : shortenedError(describer.headline(describer.entry(worst), object), TEXT_LENGTH);
+  const waits = backOff ? `, backing off from ${formatDuration(backOff[0])} to ${formatDuration(backOff[1])}` : '';
+  const retries =
+    failedCycles === 0
+      ? times(count, '; ')
+      : failedCycles > 1
+        ? `; ${counted(failedCycles, 'cycle')} failed${waits}`
+        : '';
+  return text + retries + (isNamespaceEnding ? '; expected while a namespace is deleted' : '');
+}

@@ -1,0 +1,178 @@
+import { TokenKind } from '../../syntax/tokens';
+import type { Point } from '../../analysis/points';
+import { countsLabel, describeChanges } from './changes';
+import { briefValue, type Describer } from './describer';
+import { type Difference, differencesOf } from './differences';
+import { flagged, type Phrase, sayRecord } from './record-text';
+import type { Peers } from './spread';
+import { formatCount, shortened } from './units';
+
+/** The length of a row's only record, of its first problem, and of each record among several. */
+const LENGTH = { alone: 120, problem: 160, amongOthers: 90 };
+/** A row takes no more of its optional lines once it is this long. */
+const FULL_ROW = 125;
+const MAX_DIFFERENCES = 4;
+const MAX_VALUE_LENGTH = 72;
+
+/** What the words of one row depend on besides its points. */
+export interface RowSetting {
+  /** The row's first record. */
+  readonly record: number;
+  readonly hasSeveralObjects: boolean;
+  /** The records of the row that are like this one. */
+  peersOf(record: number): Peers | undefined;
+}
+
+export function describePoints(describer: Describer, points: readonly Point[], row: RowSetting): Phrase[] {
+  const { log } = describer.analysis;
+  const rankOf = (point: Point): number => (point.type === 'line' ? (point.rank ?? -1) : -1);
+  const lines = points.filter((point) => 'record' in point && rankOf(point) <= 0).length;
+  const firstProblem = points.find((point) => 'record' in point && log.statementOf(point.record).problem);
+  const told = points.flatMap((point) => (point.type === 'states' ? point.changes.map(({ to }) => to) : []));
+  const phrases = new Map<Point, Phrase[]>();
+  let [rowLength, untold] = [0, 0];
+  for (const point of points.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+    if (point.type === 'more' && point.of === 'lines') {
+      untold += point.count;
+      continue;
+    }
+    const length = point === firstProblem ? LENGTH.problem : lines === 1 ? LENGTH.alone : LENGTH.amongOthers;
+    const own = describePoint(describer, point, { row, length, told });
+    const added = own.reduce((sum, { text }) => sum + text.length, 0);
+    // One line is hardly longer than saying that it was left out.
+    const isOnlyLine = points.filter((other) => rankOf(other) >= 0 || other.type === 'more').length === 1;
+    if (rankOf(point) >= 0 && rowLength > 0 && rowLength + added > FULL_ROW && !isOnlyLine) untold++;
+    else {
+      phrases.set(point, own);
+      rowLength += added;
+    }
+  }
+  const all = [...points.flatMap((point) => phrases.get(point) ?? []), ...(untold > 0 ? [more(untold, 'lines')] : [])];
+  return [...new Map(all.map((phrase) => [phrase.text, phrase])).values()];
+}
+
+function more(count: number, of: 'lines' | 'changes' | 'problems'): Phrase {
+  return { text: `+${formatCount(count)} more${of === 'lines' ? '' : ` ${of}`}`, isStandIn: true };
+}
+
+interface PointSetting {
+  readonly row: RowSetting;
+  readonly length: number;
+  /** The states that the row tells as such, in lower case. */
+  readonly told: readonly string[];
+}
+
+function describePoint(describer: Describer, point: Point, { row, length, told }: PointSetting): Phrase[] {
+  const say = (record: number, before?: number): Phrase =>
+    flagged(describer, record, { length, before, peers: row.peersOf(record) });
+  switch (point.type) {
+    case 'states':
+      return describeChanges(point.changes, describer.analysis.objectOf(row.record), row.hasSeveralObjects);
+    case 'line':
+      return [say(point.record)];
+    case 'values': {
+      const differences = differencesOf(describer, point.before, point.record);
+      if (differences.length > 0 && differences.every(({ now }) => told.includes(now?.toLowerCase() ?? ''))) return [];
+      if (!isOneThingChanging(describer, differences)) return [say(point.record, point.before)];
+      if (point.isAlone) return [{ text: differences.map(describeDifference).join(', ') }];
+      const { text, flag } = say(point.record, point.before);
+      return [
+        {
+          text:
+            differences.length === 1 &&
+            differences[0].old &&
+            !differences[0].pieces.some(({ kind }) => kind === TokenKind.Name)
+              ? `${text} (was ${brief(differences[0].old)})`
+              : text,
+          flag,
+        },
+      ];
+    }
+    case 'other-values': {
+      const differences = otherDifferences(describer, point.before, point.record).slice(0, MAX_DIFFERENCES);
+      if (differences.some(({ key }) => key === '')) return [say(point.record, point.before)];
+      return differences.length === 0 ? [] : [{ text: differences.map(describeValue).join(' ') }];
+    }
+    case 'times':
+      return [
+        {
+          text: `${formatCount(point.now)}× instead of ${formatCount(point.before)}×: ${sayRecord(describer, point.record, { length: LENGTH.amongOthers, peers: row.peersOf(point.record) })}`,
+        },
+      ];
+    case 'gone':
+      return [
+        {
+          text: `no longer: ${sayRecord(describer, point.record, { length: LENGTH.amongOthers, peers: row.peersOf(point.record) })}`,
+        },
+      ];
+    case 'more':
+      return [more(point.count, point.of)];
+    case 'still-short':
+      return [
+        {
+          text: `still ${point.counts
+            .map((facts) => `${facts.replicaType} ${countsLabel(facts)}`)
+            .sort()
+            .join(', ')}`,
+        },
+      ];
+    case 'unchanged':
+      return [{ text: 'nothing changes' }];
+    case 'no-error':
+      return [{ text: 'no error this time' }];
+    case 'cut-off':
+      return [{ text: 'cut off by the end of the log', isStandIn: true }];
+  }
+}
+
+/** `a→b` is for one thing that changed. Another name with other values, or other words, is another thing. */
+function isOneThingChanging({ analysis }: Describer, differences: readonly Difference[]): boolean {
+  const namesAnother = ({ pieces }: Difference): boolean =>
+    pieces.some(({ slot }) => analysis.sayings.namesThings(slot));
+  const isRephrased = ({ key, label, old, now, pieces }: Difference): boolean =>
+    (key === '' || label !== '') && (!old || !now || pieces.length > 2 || key + label === '');
+  const count = differences.length;
+  return (
+    count > 0 &&
+    count <= MAX_DIFFERENCES &&
+    !differences.some(isRephrased) &&
+    !differences.some((each) => namesAnother(each) && (count > 1 || each.key === ''))
+  );
+}
+
+/** What a record that changes a state has new besides that state. */
+function otherDifferences(describer: Describer, before: number, record: number): Difference[] {
+  const { log, sayings } = describer.analysis;
+  const told = [before, record].flatMap((each) =>
+    Object.values(log.statementOf(each).facts ?? {}).map((value) => String(value).toLowerCase()),
+  );
+  const isBreak = sayings.breaks.has(record);
+  return differencesOf(describer, before, record).filter(({ old, now, pieces }, index) => {
+    if (!now || pieces.every(({ text }) => text === '' || told.includes(text.toLowerCase()))) return false;
+    return (
+      (isBreak && index === 0) ||
+      (old !== undefined && !pieces.some(({ slot }) => sayings.noise.identifies[slot] === 1))
+    );
+  });
+}
+
+function brief(value: string): string {
+  return shortened(briefValue(value), MAX_VALUE_LENGTH) || '""';
+}
+
+function nameOf({ key, label }: Difference): string {
+  return [key, label].filter(Boolean).join(': ');
+}
+
+function describeValue(difference: Difference): string {
+  const name = nameOf(difference);
+  return `${name}${name && (difference.label ? ' ' : '=')}${brief(difference.now!)}`;
+}
+
+function describeDifference(difference: Difference): string {
+  const { old, now } = difference;
+  if (now === undefined) return `no ${nameOf(difference) || 'further lines'} any more`;
+  return old === undefined
+    ? describeValue(difference)
+    : `${nameOf(difference)} ${brief(old)}→${brief(now)}`.trimStart();
+}

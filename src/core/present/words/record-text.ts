@@ -1,0 +1,114 @@
+import type { KubeObject } from '../../analysis/kube-object';
+import type { RecordEntry } from '../../index/record-reader';
+import type { Problem } from '../../meaning/statement';
+import { Guess } from '../../patterns/guesses';
+import { briefValue, type Describer } from './describer';
+import { type Difference, differencesOf } from './differences';
+import type { PiecedPart } from './pieces';
+import { type Peers, spreadOfPart } from './spread';
+import { formatCount, headOf, shortened, shortenedError } from './units';
+
+/** How many differences are added to a line that would hide them, and how much of each. */
+const MAX_POINTED_OUT = 2;
+const EXCERPT_LENGTH = 60;
+/** A shorter value may stand in a line by chance. */
+const MIN_TELLING_LENGTH = 4;
+/** An error's own fields get this much room beyond its text. */
+const ERROR_FIELDS_LENGTH = 70;
+
+/** Part of a row's text. */
+export interface Phrase {
+  readonly text: string;
+  /** The word that it begins with, or the tone that it has without one. */
+  readonly flag?: Exclude<Problem['gravity'], 'note'>;
+  /** It only stands in for what is not known yet or not told. */
+  readonly isStandIn?: boolean;
+}
+
+export interface Manner {
+  /** The length to keep to, but for what is new in the record. */
+  readonly length: number;
+  /** The record that it is a changed form of. Their differences stay in sight. */
+  readonly before?: number;
+  readonly peers?: Peers;
+}
+
+/** A record in one line, after its flag if it is a problem. */
+export function flagged(describer: Describer, record: number, manner: Manner): Phrase {
+  const gravity = describer.analysis.log.statementOf(record).problem?.gravity;
+  const text = sayRecord(describer, record, manner);
+  if (!gravity || gravity === 'note') return { text };
+  // The log's own "Error:" would say it twice.
+  return { text: `${gravity}: ${text.replace(/^(?:error|warning):? /i, '')}`, flag: gravity };
+}
+
+/** A record in one line: its headline, then its fields, the most telling first. */
+export function sayRecord(describer: Describer, record: number, { length, before, peers }: Manner): string {
+  const { analysis } = describer;
+  const object = analysis.objectOf(record);
+  const parts = describer.pieces(record);
+  const broken = analysis.sayings.breaks.get(record);
+  const unlike = broken?.from ?? before;
+  const differences = (unlike === undefined ? [] : differencesOf(describer, unlike, record))
+    .filter(({ now }) => now !== undefined)
+    // A habit was found by its words alone, and the break comes first among the differences from it.
+    .slice(0, broken ? 1 : undefined);
+  const spreads = new Map(parts.map((part) => [part, spreadOfPart(describer, part, peers)]));
+  const entry = describer.entry(record);
+  const fields = [...entry.fields];
+  for (const [{ index }, { text }] of spreads)
+    if (index >= 0 && text !== undefined) fields[index] = { ...fields[index], value: text };
+  const headline = describer.headline({ ...entry, message: spreads.get(parts[0])!.text!, fields }, object, entry);
+
+  const isProblem = analysis.log.statementOf(record).problem !== undefined;
+  let text = (isProblem ? shortenedError : shortened)(headline, length);
+  const room = isProblem ? Math.max(length, text.length + ERROR_FIELDS_LENGTH) : length;
+  const shownWhole = new Set<string>();
+  let isCut = false;
+  for (const part of tellingParts(describer, entry, object, parts, differences)) {
+    const value = spreads.get(part)!.text;
+    if (value === undefined) continue;
+    const pair = ` ${part.key}=${briefValue(value)}`;
+    if (text.length + pair.length > room) isCut = true;
+    else text += pair;
+    if (text.endsWith(pair) && !pair.includes(' … ')) shownWhole.add(part.key);
+  }
+
+  const summedUp = [...spreads.values()].flatMap(({ slots }) => slots);
+  const isShown = ({ key, now = '', excerpt, pieces }: Difference): boolean =>
+    shownWhole.has(key) ||
+    text.includes((now.length > MIN_TELLING_LENGTH ? now : excerpt).slice(0, EXCERPT_LENGTH)) ||
+    pieces.some(({ slot, place }) => summedUp.includes(slot) || summedUp.includes(place));
+  const hidden = differences.filter((difference) => !isShown(difference)).slice(0, MAX_POINTED_OUT);
+  const variants = Math.max(...[...spreads.values()].map((spread) => spread.variants));
+  const rest = hidden.length > 0 ? hidden.map(pointedOut).join('') : isCut ? ' …' : '';
+  return `${text}${rest}${variants > 1 ? ` (${formatCount(variants)}${peers?.isAll ? '' : '+'} variants)` : ''}`.trimStart();
+}
+
+export function pointedOut({ key, label, excerpt }: Difference): string {
+  const text = excerpt.length > EXCERPT_LENGTH ? `${headOf(excerpt, EXCERPT_LENGTH)}…` : excerpt;
+  return key && !label ? ` ${key}=${text || '""'}` : ` ${key && `${key}=`}…${text}`;
+}
+
+/** The fields worth a place: first those that tell the record from its lookalike, then those that vary in its pattern. */
+function tellingParts(
+  describer: Describer,
+  entry: RecordEntry,
+  object: KubeObject | undefined,
+  parts: readonly PiecedPart[],
+  differences: readonly Difference[],
+): PiecedPart[] {
+  const { patterns } = describer.analysis.sayings;
+  const telling = new Set(describer.tellingFields(entry, object));
+  const weightOf = ({ key, pieces }: PiecedPart): number => {
+    if (differences.some((difference) => difference.key === key)) return 0;
+    if (pieces.some(({ slot, isNoisy }) => patterns.varies(slot) && !isNoisy)) return 1;
+    return pieces.some(({ isNoisy, slot }) => isNoisy && patterns.guess[slot] === Guess.NoisyByName) ? 3 : 2;
+  };
+  return parts
+    .filter(
+      (part) =>
+        telling.has(entry.fields[part.index]) && (weightOf(part) === 0 || !describer.isEverywhere(part.key, part.text)),
+    )
+    .sort((a, b) => weightOf(a) - weightOf(b));
+}
