@@ -38,7 +38,7 @@ export function pointsOfCycle(analysis: Analysis, cycle: number, isShown: (recor
     [...now.keys()].every((saying) => before.has(saying));
   if (isCut) return [...statePoints, ...problems, { type: 'cut-off' }];
 
-  const { changed, besideStates, added } = compareSteps(analysis, cycle, now, before, told);
+  const { changed, besideStates, added, vanished } = compareSteps(analysis, cycle, now, before, told);
   const room = runs.followsSettledRun(cycle)
     ? undefined
     : Math.max(MAX_LINES - changed.length - problems.length - 2 * statePoints.length, 0);
@@ -49,6 +49,9 @@ export function pointsOfCycle(analysis: Analysis, cycle: number, isShown: (recor
   const points =
     runs.failed[cycle] === 1 ? [...statePoints, ...problems, ...news] : [...statePoints, ...news, ...problems];
   if (points.length === 0) points.push(...remainderOf(analysis, now, before));
+  // A failure or a new state explains why steps are missing, and other lines may stand in for them.
+  else if (room === undefined && points.length === changed.length && runs.failed[cycle] === 0)
+    points.push(...goneOf(vanished));
   points.push(...besideStates);
   return previous !== NONE && runs.failed[previous] === 1 && runs.failed[cycle] === 0
     ? [{ type: 'no-error' }, ...points]
@@ -88,7 +91,7 @@ function compareSteps(
   now: Steps,
   before: Steps,
   told: ReadonlySet<number>,
-): { changed: Point[]; besideStates: Point[]; added: number[] } {
+): { changed: Point[]; besideStates: Point[]; added: number[]; vanished: number[] } {
   const { log, runs, sayings, cycles } = analysis;
   const predecessors = new Predecessors(analysis, cycle, now, before);
   const [breaks, changed, besideStates, added]: [Point[], Point[], Point[], number[]] = [[], [], [], []];
@@ -111,7 +114,21 @@ function compareSteps(
   }
   const more: Point[] =
     changed.length > MAX_CHANGES ? [{ type: 'more', count: changed.length - MAX_CHANGES, of: 'changes' }] : [];
-  return { changed: [...breaks, ...changed.slice(0, MAX_CHANGES), ...more], besideStates, added };
+  const vanished = predecessors.vanished.filter(
+    (record) => isMissed(analysis, record) && !isBoundary(analysis, record),
+  );
+  return { changed: [...breaks, ...changed.slice(0, MAX_CHANGES), ...more], besideStates, added, vanished };
+}
+
+/** Whether it is worth telling that a step has gone. That an error has is told as such. */
+function isMissed({ log }: Analysis, record: number): boolean {
+  const { mark, problem } = log.statementOf(record);
+  return !isLate(mark) && !problem?.failsCycle;
+}
+
+function goneOf(records: readonly number[]): Point[] {
+  const more: Point[] = records.length > 1 ? [{ type: 'more', count: records.length - 1, of: 'lines' }] : [];
+  return records.length === 0 ? [] : [{ type: 'gone', record: records[0] }, ...more];
 }
 
 /** What a record says of a state is told when that state changes, by whichever record changes it. */
@@ -147,7 +164,7 @@ function remainderOf(analysis: Analysis, now: Steps, before: Steps): Point[] {
   const records = [...now.values()].map(({ record }) => record);
   const left = records.filter(isOwn);
   const gone = [...before].flatMap(([saying, { record }]) =>
-    !now.has(saying) && isOwn(record) && !log.statementOf(record).problem ? record : [],
+    !now.has(saying) && isMissed(analysis, record) ? record : [],
   );
   // Counts that a profile follows were told when they changed.
   const counts = left
@@ -156,11 +173,7 @@ function remainderOf(analysis: Analysis, now: Steps, before: Steps): Point[] {
   const short = counts.filter(({ running = 0, expected = 0 }) => running < expected);
   if (before.size > 0 && counts.length > 0)
     return [short.length > 0 ? { type: 'still-short', counts: short } : { type: 'unchanged' }];
-  if (gone.length > 0 && gone.length < left.length)
-    return [
-      { type: 'gone', record: gone[0] },
-      ...(gone.length > 1 ? [{ type: 'more', count: gone.length - 1, of: 'lines' } as const] : []),
-    ];
+  if (gone.length > 0 && gone.length < left.length) return goneOf(gone);
   const record = left.findLast((each) => !isBoundary(analysis, each)) ?? left[0] ?? records[0];
   return record === undefined ? [] : [lineAt(record)];
 }

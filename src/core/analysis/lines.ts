@@ -1,7 +1,21 @@
+import { PIECE } from '../index/record-table';
 import { Routine } from '../meaning/routine';
 import { isLate } from '../meaning/statement';
 import type { Analysis } from './analysis';
 import type { Point } from './points';
+
+/** How far back a lookalike is looked for, which bounds the work. */
+const MAX_LOOK_BACK = 2000;
+
+/** An earlier record of the same pattern and subject that says something else: the one just before, if it is near. */
+export function lookalikeOf({ log, sayings }: Analysis, record: number): number | undefined {
+  const { ofRecord, first } = sayings.series;
+  const start = first[ofRecord[record]];
+  let earlier = Math.max(record - 1, start);
+  while (earlier > start && (ofRecord[earlier] !== ofRecord[record] || log.statement[earlier] === PIECE))
+    earlier = record - earlier < MAX_LOOK_BACK ? earlier - 1 : start;
+  return sayings.ofRecord[earlier] === sayings.ofRecord[record] ? undefined : earlier;
+}
 
 export function lineAt(record: number): Point {
   return { type: 'line', record };

@@ -11,7 +11,8 @@ export type Point =
   /** The same for a record whose change of state is told already. */
   | { readonly type: 'other-values'; readonly record: number; readonly before: number }
   | { readonly type: 'times'; readonly record: number; readonly before: number; readonly now: number }
-  | { readonly type: 'gone'; readonly record: number }
+  /** A step that the cycle lacks, or a record that took far longer than its peers. */
+  | { readonly type: 'gone' | 'outlier'; readonly record: number }
   | { readonly type: 'more'; readonly count: number; readonly of: 'lines' | 'changes' | 'problems' }
   | { readonly type: 'still-short'; readonly counts: readonly Facts[] }
   | { readonly type: 'unchanged' | 'no-error' | 'cut-off' };

@@ -47,6 +47,11 @@ export class Predecessors {
     return best?.record;
   }
 
+  /** The steps that have gone with nothing from their line of code in their place. */
+  get vanished(): number[] {
+    return [...this.#gone].flatMap(([origin, records]) => (this.#counts.has(origin) ? [] : records));
+  }
+
   #hadHeld(record: number): boolean {
     const { loops, sayings } = this.#analysis;
     if (!this.#earlier) {

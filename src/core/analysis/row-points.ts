@@ -3,13 +3,28 @@ import { pointsOfCycle } from './cycle-points';
 import { NONE } from './kube-object';
 import { lineAt, mostTelling } from './lines';
 import type { Point } from './points';
-import { RowKind } from './own-rows';
+import { isRoutine, RowKind } from './own-rows';
+import { worstOutlier } from './trends';
 
 const MAX_EPISODE_CHANGES = 3;
 const MAX_EPISODE_LINES = 2;
 
 /** The points of the row that begins with `record`. Records that are not shown are left out. */
 export function pointsOfRow(analysis: Analysis, record: number, isShown: (record: number) => boolean): Point[] {
+  const { rows, sayings } = analysis;
+  const row = rows.ofRecord[record];
+  const points = newsOfRow(analysis, record, isShown);
+  const outlier = isRoutine(rows.kind[row]) ? undefined : worstOutlier(analysis, rows.recordsOf(row), isShown);
+  if (outlier === undefined) return points;
+  // A line that is sure to be told sums up its own durations.
+  const isLike = (point: Point): point is Point & { type: 'line' } =>
+    point.type === 'line' && sayings.likenessOf(point.record) === sayings.likenessOf(outlier);
+  return points.some(isLike)
+    ? points.map((point) => (isLike(point) ? lineAt(point.record) : point))
+    : [...points, { type: 'outlier', record: outlier }];
+}
+
+function newsOfRow(analysis: Analysis, record: number, isShown: (record: number) => boolean): Point[] {
   const { rows, ownRows } = analysis;
   const row = rows.ofRecord[record];
   if ((rows.kind[row] as RowKind) !== RowKind.Episode) return pointsOfOwnRow(analysis, record, isShown);

@@ -12,6 +12,8 @@ import { stepsOf } from './steps';
 const MIN_MEMBERS = 3;
 /** Like news after a longer pause is news again. */
 const MAX_PAUSE = 600_000;
+/** What is said of one object has settled sooner than a line that may be a list of many things. */
+const HELD = 2;
 /** News in a series that had settled joins only what comes with it. */
 const TOGETHER = { time: 2000, records: 50 };
 
@@ -30,12 +32,15 @@ export class Waves {
   readonly #news: number[] = [];
   /** By series: its rows so far. */
   readonly #rowsOfSeries: Int32Array;
+  /** By series: what its latest row says. */
+  readonly #sayingOfSeries: Int32Array;
 
   constructor(inputs: RowInputs, memberCount: number) {
     this.#inputs = inputs;
     this.#leader = new Int32Array(memberCount).fill(NONE);
     this.#size = new Int32Array(memberCount);
     this.#rowsOfSeries = new Int32Array(inputs.sayings.series.count);
+    this.#sayingOfSeries = new Int32Array(inputs.sayings.series.count);
   }
 
   /** The first member of the wave that this one is in, if any. Ask once all are added. */
@@ -46,11 +51,16 @@ export class Waves {
 
   /** Adds a row of records outside cycles. `earlier` records of its series came before it. */
   addRecords(member: number, record: number, earlier: number): void {
-    const { sayings } = this.#inputs;
+    const { sayings, loops } = this.#inputs;
     const series = sayings.series.ofRecord[record];
-    const isSettled = earlier > 0 && earlier >= SETTLED * this.#rowsOfSeries[series];
+    const isOfObject = loops.subjectOf[record] !== NONE;
+    const isSettled = earlier > 0 && earlier >= (isOfObject ? HELD : SETTLED) * this.#rowsOfSeries[series];
+    // As in cycles, an object's changed value is the same news only if it is the very same change.
+    const change = isSettled && isOfObject ? stirHigh(this.#sayingOfSeries[series], sayings.ofRecord[record]) : 0;
     this.#rowsOfSeries[series]++;
-    const key = this.#keys.add(sayings.likenessOf(record), stirHigh(this.#changesAt(record), isSettled ? 1 : 2));
+    this.#sayingOfSeries[series] = sayings.ofRecord[record];
+    const news = stirHigh(stirHigh(this.#changesAt(record), change), isSettled ? 1 : 2);
+    const key = this.#keys.add(sayings.likenessOf(record), news);
     this.#join(member, record, key, isSettled ? this.#comesWith(key, record) : !sayings.breaks.has(record));
   }
 
@@ -118,10 +128,12 @@ export class Waves {
       else if (!old || problem) terms.add(stirHigh(2, sayings.likenessOf(record)));
     }
     const origins = new Set([...now.values()].map(({ record }) => log.statementOf(record).form.origin));
-    const isOnlyLess = terms.size === 0;
+    const isOnlyChange = [...now].every(
+      ([saying, { record }]) => before.has(saying) || replaced.has(log.statementOf(record).form.origin),
+    );
     for (const record of gone) {
       if (origins.has(log.statementOf(record).form.origin)) terms.add(stirHigh(3, sayings.ofRecord[record]));
-      else if (isOnlyLess && gone.length < now.size) terms.add(stirHigh(4, sayings.likenessOf(record)));
+      else if (isOnlyChange && gone.length < now.size) terms.add(stirHigh(4, sayings.likenessOf(record)));
     }
     // A cycle of which little is left is told by what is left.
     if (terms.size === 0) for (const { record } of now.values()) terms.add(stirHigh(2, sayings.likenessOf(record)));

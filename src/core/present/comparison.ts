@@ -89,10 +89,12 @@ function sideOf(describer: Describer, cycle: number): Side {
 /** Moves a part's noisy values to `noise`. */
 function withoutNoise({ key, pieces }: PiecedPart, noise: string[]): string {
   const name = key && `${key}=`;
-  const values = pieces.filter(({ isNoisy, text }) => isNoisy && text !== '');
-  if (values.length > 0) noise.push(name + values.map(({ text }) => text).join(' '));
   const isOneSlot = (index: number): boolean =>
     pieces[index].isNoisy && pieces[index - 1]?.isNoisy && pieces[index].place === pieces[index - 1].place;
+  const values = pieces
+    .map(({ before, text, isNoisy }, index) => (isOneSlot(index) ? before + text : isNoisy && text ? ` ${text}` : ''))
+    .join('');
+  if (values) noise.push(name + values.trimStart());
   return (
     name +
     pieces

@@ -29,7 +29,7 @@ function differenceBetween(describer: Describer, earlier: RowText, { told = [], 
     if (other === undefined) continue;
     for (const difference of differencesOf(describer, other, record)) {
       const words = difference.now
-        ? pointedOut(difference).trim()
+        ? pointedOut(difference, text).trim()
         : `without ${difference.key || difference.old?.slice(0, 60)}`;
       if (!text.includes(words)) return words;
     }

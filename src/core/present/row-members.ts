@@ -5,7 +5,7 @@ import { ensure } from '../bytes/tables';
 import type { RowSetting } from './words/point-text';
 import type { Peers } from './words/spread';
 
-/** A slot is summed up from this many records at most, so that a page of huge rows opens at once. */
+/** A slot's values are listed from this many records at most, so that a page of huge rows opens at once. */
 const MAX_PEERS = 5000;
 
 /** The objects and records that one row stands for under a filter. */
@@ -31,6 +31,15 @@ export class RowMembers implements RowSetting {
     this.objects = Array.from(ids, (id) => analysis.objects.list[id]);
   }
 
+  /** How many pods wrote its records. */
+  get podCount(): number {
+    const { log } = this.#analysis;
+    if (log.podCount <= 1) return log.podCount;
+    const pods = new Set<number>();
+    for (const record of this.#records) pods.add(log.statementOf(record).pod);
+    return pods.size;
+  }
+
   get hasSeveralObjects(): boolean {
     return this.objects.length > 1;
   }
@@ -46,12 +55,11 @@ export class RowMembers implements RowSetting {
       const all = isRoutine(rows.kind[rows.ofRecord[record]])
         ? Int32Array.of(record)
         : this.#records.filter((each) => keyOf(each) === key);
-      const isAll = all.length <= MAX_PEERS;
       const sample = (_: unknown, index: number): number =>
         all[Math.round((index * (all.length - 1)) / (MAX_PEERS - 1))];
       return {
-        records: isAll ? all : Int32Array.from({ length: MAX_PEERS }, sample),
-        isAll,
+        records: all,
+        sample: all.length <= MAX_PEERS ? all : Int32Array.from({ length: MAX_PEERS }, sample),
         hasSeveralObjects: this.hasSeveralObjects,
       };
     });

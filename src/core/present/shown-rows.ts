@@ -79,21 +79,22 @@ export class ShownRows {
       told: points.flatMap((point) => ('record' in point ? point.record : [])),
       time: describer.times.of(record),
       place: oneLine(describer.placeOf(record)),
-      subject: oneLine(this.subjectOf(record, isWave ? members.objects : undefined)),
+      subject: oneLine(this.subjectOf(record, isWave ? members.objects : undefined, members.podCount)),
       count: this.#countOf(row, isWave),
       parts: parts.map((part) => ({ ...part, text: oneLine(part.text) })),
     };
   }
 
   /** The object, with its controller where several reconcile it, and its pod where the log has several. */
-  subjectOf(record: number, wave?: readonly KubeObject[]): string {
+  subjectOf(record: number, wave?: readonly KubeObject[], podCount = 1): string {
     const { analysis } = this.describer;
     const { cycles, log } = analysis;
     const isEpisode = (analysis.rows.kind[analysis.rows.ofRecord[record]] as RowKind) === RowKind.Episode;
     const cycle = isEpisode ? NONE : cycles.ofRecord[record];
     const controller = cycle === NONE ? '' : log.tables.controllers[cycles.controller[cycle]];
     const object = analysis.isInPass(record) ? undefined : analysis.objectOf(record);
-    const pod = log.podCount > 1 ? log.tables.pods.list[log.statementOf(record).pod] : '';
+    const ownPod = log.podCount > 1 ? log.tables.pods.list[log.statementOf(record).pod] : '';
+    const pod = podCount > 1 ? counted(podCount, 'pod') : ownPod;
     const name = object
       ? (wave ? describeWave(wave) : this.describer.nameOf(object)) +
         (controller && this.#isShared(object.id) ? ` [${controller}]` : '')
@@ -145,11 +146,18 @@ export class ShownRows {
     if (kind === RowKind.Shutdown) return `${words[0]} shutdown lines`;
     const votes = this.#periodVotes[row];
     if (!isWave && votes > 0 && (votes + 1) * 2 >= repeats && this.#period[row] >= MIN_PERIOD)
-      words.push(`every ${formatDuration(this.#period[row])}`);
+      words.push(`${this.#hasPauses(row) ? 'mostly ' : ''}every ${formatDuration(this.#period[row])}`);
     const until = times.of(this.#last[row]);
     if (until && until !== times.of(this.first[row])) words.push(`until ${until}`);
     else if (until && words.length === 1) words.push('within 1s');
     return words.join(' ');
+  }
+
+  /** Whether its repeats are too few to fill its span at their period. */
+  #hasPauses(row: number): boolean {
+    const { time } = this.describer.analysis.log;
+    const span = time[this.#last[row]] - time[this.first[row]];
+    return span > this.repeats[row] * this.#period[row] * (1 + PERIOD_TOLERANCE);
   }
 
   #count(): Int32Array {

@@ -32,8 +32,10 @@ export function differencesOf(describer: Describer, before: number, record: numb
     differences.push(...(index < 0 ? [whole(part.key, undefined, part)] : within(unmatched.splice(index, 1)[0], part)));
   }
   differences.push(...unmatched.map((part) => whole(part.key, part, undefined)));
-  const [{ logger: old }, { logger: now }] = [describer.entry(before), describer.entry(record)];
-  if (old !== now) differences.push({ key: 'logger', label: '', old, now, excerpt: now, pieces: [] });
+  for (const key of ['logger', 'level'] as const) {
+    const [old, now] = [before, record].map((each) => describer.entry(each)[key] ?? '');
+    if (old !== now) differences.push({ key, label: '', old, now, excerpt: now, pieces: [] });
+  }
 
   const { breaks, patterns } = describer.analysis.sayings;
   const broken = breaks.get(record)?.slotKeys ?? [];
@@ -57,7 +59,12 @@ function within(old: PiecedPart, now: PiecedPart): Difference[] {
     maxEditLength: MAX_EDITS,
   });
   const isShort = now.index >= 0 && Math.max(old.text.length, now.text.length) <= SHORT_VALUE;
-  if (changes?.every(({ added, removed }) => !added && !removed)) return [];
+  if (changes?.every(({ added, removed }) => !added && !removed)) {
+    const at = now.pieces.findIndex((piece, index) => !piece.isNoisy && signOf(piece) !== signOf(old.pieces[index]));
+    if (at < 0) return [];
+    const from = Math.max(at - 1, 0);
+    return [isShort ? whole(now.key, old, now) : stretch(now, from, 2, old.pieces.slice(from, from + 2))];
+  }
   if (isShort) return [whole(now.key, old, now)];
   if (!changes) return [fromFirstDifference(old, now)];
 
@@ -75,6 +82,11 @@ function within(old: PiecedPart, now: PiecedPart): Difference[] {
   return differences.filter(({ pieces, old }) =>
     pieces.length > 0 ? pieces.some(({ isNoisy }) => !isNoisy) : old !== '',
   );
+}
+
+/** The punctuation before a piece, which is all that tells `a=b` from `a!=b`. */
+function signOf({ before }: Piece): string {
+  return before.replace(/\s/g, '');
 }
 
 function fromFirstDifference(old: PiecedPart, now: PiecedPart): Difference {

@@ -3,7 +3,7 @@ import type { Point } from '../../analysis/points';
 import { countsLabel, describeChanges } from './changes';
 import { briefValue, type Describer } from './describer';
 import { type Difference, differencesOf } from './differences';
-import { flagged, type Phrase, sayRecord } from './record-text';
+import { flagged, type Phrase, sayRecord, standsForOthers } from './record-text';
 import type { Peers } from './spread';
 import { formatCount, shortened } from './units';
 
@@ -81,6 +81,8 @@ function describePoint(describer: Describer, point: Point, { row, length, told }
           text:
             differences.length === 1 &&
             differences[0].old &&
+            differences[0].now &&
+            !standsForOthers(describer, point.record, row.peersOf(point.record)) &&
             !differences[0].pieces.some(({ kind }) => kind === TokenKind.Name)
               ? `${text} (was ${brief(differences[0].old)})`
               : text,
@@ -105,6 +107,8 @@ function describePoint(describer: Describer, point: Point, { row, length, told }
           text: `no longer: ${sayRecord(describer, point.record, { length: LENGTH.amongOthers, peers: row.peersOf(point.record) })}`,
         },
       ];
+    case 'outlier':
+      return [{ text: `slowest: ${sayRecord(describer, point.record, { length: LENGTH.amongOthers })}` }];
     case 'more':
       return [more(point.count, point.of)];
     case 'still-short':

@@ -1,16 +1,19 @@
 import type { KubeObject } from '../../analysis/kube-object';
+import { lookalikeOf } from '../../analysis/lines';
 import type { RecordEntry } from '../../index/record-reader';
 import type { Problem } from '../../meaning/statement';
 import { Guess } from '../../patterns/guesses';
 import { briefValue, type Describer } from './describer';
 import { type Difference, differencesOf } from './differences';
 import type { PiecedPart } from './pieces';
-import { type Peers, spreadOfPart } from './spread';
-import { formatCount, headOf, shortened, shortenedError } from './units';
+import { isSampled, type Peers, spreadOfPart } from './spread';
+import { counted, formatCount, headOf, shortened, shortenedError } from './units';
 
 /** How many differences are added to a line that would hide them, and how much of each. */
 const MAX_POINTED_OUT = 2;
 const EXCERPT_LENGTH = 60;
+/** Records that differ in more words than this are different things, and no copies. */
+const MAX_LOOKALIKE_PIECES = 2;
 /** A shorter value may stand in a line by chance. */
 const MIN_TELLING_LENGTH = 4;
 /** An error's own fields get this much room beyond its text. */
@@ -47,12 +50,7 @@ export function sayRecord(describer: Describer, record: number, { length, before
   const { analysis } = describer;
   const object = analysis.objectOf(record);
   const parts = describer.pieces(record);
-  const broken = analysis.sayings.breaks.get(record);
-  const unlike = broken?.from ?? before;
-  const differences = (unlike === undefined ? [] : differencesOf(describer, unlike, record))
-    .filter(({ now }) => now !== undefined)
-    // A habit was found by its words alone, and the break comes first among the differences from it.
-    .slice(0, broken ? 1 : undefined);
+  const differences = changesIn(describer, record, before, peers) ?? differencesFromLookalike(describer, record, peers);
   const spreads = new Map(parts.map((part) => [part, spreadOfPart(describer, part, peers)]));
   const entry = describer.entry(record);
   const fields = [...entry.fields];
@@ -79,14 +77,61 @@ export function sayRecord(describer: Describer, record: number, { length, before
     shownWhole.has(key) ||
     text.includes((now.length > MIN_TELLING_LENGTH ? now : excerpt).slice(0, EXCERPT_LENGTH)) ||
     pieces.some(({ slot, place }) => summedUp.includes(slot) || summedUp.includes(place));
-  const hidden = differences.filter((difference) => !isShown(difference)).slice(0, MAX_POINTED_OUT);
+  // One value that changed in several places is one change.
+  const isFirst = ({ key, old, now }: Difference, index: number): boolean =>
+    differences.findIndex((other) => other.old === old && other.now === now && other.key === key) === index;
+  const hidden = differences.filter((difference, index) => isFirst(difference, index) && !isShown(difference));
   const variants = Math.max(...[...spreads.values()].map((spread) => spread.variants));
-  const rest = hidden.length > 0 ? hidden.map(pointedOut).join('') : isCut ? ' …' : '';
-  return `${text}${rest}${variants > 1 ? ` (${formatCount(variants)}${peers?.isAll ? '' : '+'} variants)` : ''}`.trimStart();
+  const untold = hidden.length > MAX_POINTED_OUT ? ` +${counted(hidden.length - MAX_POINTED_OUT, 'more change')}` : '';
+  const rest =
+    hidden
+      .slice(0, MAX_POINTED_OUT)
+      .map((each) => pointedOut(each, text))
+      .join('') + untold || (isCut ? ' …' : '');
+  return `${text}${rest}${variants > 1 ? ` (${formatCount(variants)}${peers && isSampled(peers) ? '+' : ''} variants)` : ''}`.trimStart();
 }
 
-export function pointedOut({ key, label, excerpt }: Difference): string {
-  const text = excerpt.length > EXCERPT_LENGTH ? `${headOf(excerpt, EXCERPT_LENGTH)}…` : excerpt;
+/** How a record departs from a habit, and then from the record that it is a changed form of, if it does either. */
+function changesIn(
+  describer: Describer,
+  record: number,
+  before: number | undefined,
+  peers: Peers | undefined,
+): Difference[] | undefined {
+  const habit = describer.analysis.sayings.breaks.get(record)?.from;
+  if (habit === undefined) return before === undefined ? undefined : newIn(describer, record, before);
+  // A habit was found by its words alone, and the break comes first among the differences from it.
+  const broken = newIn(describer, record, habit).slice(0, 1);
+  if (standsForOthers(describer, record, peers)) return broken;
+  const isBreak = ({ key, now }: Difference): boolean => broken.some((each) => each.key === key && each.now === now);
+  return [...broken, ...newIn(describer, record, before).filter((each) => !isBreak(each))];
+}
+
+/** A record that is all but a copy of the last one like it would seem to repeat it. */
+function differencesFromLookalike(describer: Describer, record: number, peers: Peers | undefined): Difference[] {
+  if (standsForOthers(describer, record, peers)) return [];
+  const differences = newIn(describer, record, lookalikeOf(describer.analysis, record));
+  return differences.length === 1 && differences[0].pieces.length <= MAX_LOOKALIKE_PIECES ? differences : [];
+}
+
+function newIn(describer: Describer, record: number, unlike: number | undefined): Difference[] {
+  return unlike === undefined ? [] : differencesOf(describer, unlike, record).filter(({ now }) => now !== undefined);
+}
+
+/** Whether some of a record's peers say something else, so that what is new in it may not hold for them. */
+export function standsForOthers(
+  { analysis: { sayings } }: Describer,
+  record: number,
+  peers: Peers | undefined,
+): boolean {
+  return Array.from(peers?.sample ?? []).some((peer) => sayings.ofRecord[peer] !== sayings.ofRecord[record]);
+}
+
+/** Words for a difference, to follow a `line` that does not show it. */
+export function pointedOut({ key, label, old, now, excerpt }: Difference, line: string): string {
+  const cut = (text: string): string => (text.length > EXCERPT_LENGTH ? `${headOf(text, EXCERPT_LENGTH)}…` : text);
+  if (now === '' && old && excerpt && !line.includes(old)) return ` without ${cut(old)}`;
+  const text = cut(excerpt);
   return key && !label ? ` ${key}=${text || '""'}` : ` ${key && `${key}=`}…${text}`;
 }
 

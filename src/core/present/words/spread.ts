@@ -1,3 +1,4 @@
+import { type Sighting, trendOf } from '../../analysis/trends';
 import { Guess } from '../../patterns/guesses';
 import { TokenKind } from '../../syntax/tokens';
 import type { Describer } from './describer';
@@ -12,8 +13,8 @@ const MAX_ITEM_LENGTH = 60;
 export interface Peers {
   /** In order. */
   readonly records: ArrayLike<number>;
-  /** False if they are only a sample, which shows neither the extremes nor how many values there are. */
-  readonly isAll: boolean;
+  /** All of them, or so many that values can be listed at once. A sample does not show how many values there are. */
+  readonly sample: ArrayLike<number>;
   readonly hasSeveralObjects: boolean;
 }
 
@@ -67,28 +68,20 @@ export function spreadOfPart(describer: Describer, part: PiecedPart, peers: Peer
   return { text, slots, variants };
 }
 
-/** Nobody needs to be told how long something took that never took a second. */
-function isQuick(
-  { analysis: { sayings } }: Describer,
-  { isNoisy, kind, slot }: Piece,
-  peers: Peers | undefined,
-): boolean {
-  if (!isNoisy || kind !== TokenKind.Duration || sayings.patterns.guess[slot] !== Guess.NoisyByName || !peers)
-    return false;
-  return Array.from(peers.records).every((record) => !(sayings.series.valueIn(record, slot) >= 1000));
+/** Nobody needs to be told how long something took that never took a second, nor far longer than usual. */
+function isQuick({ analysis }: Describer, { isNoisy, kind, slot }: Piece, peers: Peers | undefined): boolean {
+  const guess: Guess = analysis.sayings.patterns.guess[slot];
+  if (!isNoisy || kind !== TokenKind.Duration || guess !== Guess.NoisyByName || !peers) return false;
+  const trend = trendOf(analysis, slot, peers.records);
+  return !trend || (trend.highest.value < 1000 && !trend.hasOutlier);
 }
 
 function placeIn(pieces: readonly Piece[], slot: number): Piece[] {
   return pieces.filter(({ place, text }) => place === slot && text !== '');
 }
 
-interface Sighting {
-  readonly value: number;
-  readonly record: number;
-}
-
 /** The first sighting of each of a slot's values. */
-function valuesIn({ analysis: { sayings } }: Describer, slot: number, { records }: Peers): Sighting[] {
+function valuesIn({ analysis: { sayings } }: Describer, slot: number, { sample: records }: Peers): Sighting[] {
   if (!sayings.patterns.varies(slot)) return [];
   const firsts = new Map<number, number>();
   for (let i = 0; i < records.length; i++) {
@@ -109,23 +102,28 @@ function summaryOf(
   const pick = (pieces: readonly Piece[]): Piece[] => pieces.filter((each) => each.slot === slot).slice(0, 1);
   const textAt = ({ record }: Sighting): string => textIn(describer, part, record, pick);
   if (isMeaningless(describer.analysis, part, piece)) return '…';
-  if (kind === TokenKind.Duration && piece.isNoisy && peers.isAll) return describeDurations(describer, slot, peers);
-  if (kind <= TokenKind.Name || kind === TokenKind.Id || values.length <= LIST.items)
+  const isLatency = kind === TokenKind.Duration && piece.isNoisy;
+  if (!isLatency && (kind <= TokenKind.Name || kind === TokenKind.Id || values.length <= LIST.items))
     return listed(describer, part, values, peers, pick);
-  const sorted = values.toSorted((a, b) => a.value - b.value);
-  const [first, last] = [values[0], values[values.length - 1]];
-  const isFalling = first === sorted.at(-1) && last === sorted[0];
-  return isFalling || !peers.isAll
-    ? `${textAt(first)}…${textAt(last)}`
-    : `${textAt(sorted[0])}…${textAt(sorted.at(-1)!)}`;
+  const trend = trendOf(describer.analysis, slot, peers.records)!;
+  if (isLatency && !trend.isOneWay) return describeDurations(describer, slot, trend.highest.value, peers);
+  const range = (from: Sighting, to: Sighting): string => (from === to ? textAt(to) : `${textAt(from)}…${textAt(to)}`);
+  const { first, last, lowest, highest, reset } = trend;
+  if (reset && piece.isNoisy && !peers.hasSeveralObjects)
+    return `{${range(first, reset[0])}, then ${range(reset[1], last)}}`;
+  return trend.onlyFalls ? range(first, last) : range(lowest, highest);
 }
 
-function describeDurations({ analysis: { sayings } }: Describer, slot: number, { records }: Peers): string {
-  const all = Float64Array.from(records, (record) => sayings.series.valueIn(record, slot))
+function describeDurations({ analysis: { sayings } }: Describer, slot: number, longest: number, peers: Peers): string {
+  const all = Float64Array.from(peers.sample, (record) => sayings.series.valueIn(record, slot))
     .filter((value) => !Number.isNaN(value))
     .sort();
-  const [median, worst] = [all[(all.length - 1) >> 1], all[all.length - 1]].map(formatDuration);
-  return median === worst ? median : `{median ${median}, worst ${worst}}`;
+  const [median, worst] = [all[(all.length - 1) >> 1], longest].map(formatDuration);
+  return median === worst ? median : `{median ${isSampled(peers) ? 'about ' : ''}${median}, worst ${worst}}`;
+}
+
+export function isSampled({ records, sample }: Peers): boolean {
+  return sample.length < records.length;
 }
 
 type Pick = (pieces: readonly Piece[]) => Piece[];
@@ -139,13 +137,7 @@ function textIn(describer: Describer, { key, type }: PiecedPart, record: number,
 }
 
 /** `{a, b, +4}`. */
-function listed(
-  describer: Describer,
-  part: PiecedPart,
-  values: readonly Sighting[],
-  { isAll }: Peers,
-  pick: Pick,
-): string {
+function listed(describer: Describer, part: PiecedPart, values: readonly Sighting[], peers: Peers, pick: Pick): string {
   const items: string[] = [];
   for (let length = 0; items.length < Math.min(values.length, LIST.items);) {
     const item = textIn(describer, part, values[items.length].record, pick);
@@ -153,5 +145,5 @@ function listed(
     items.push(shortened(item, MAX_ITEM_LENGTH) || '""');
   }
   const rest = values.length - items.length;
-  return `{${[...items, ...(rest > 0 ? [isAll ? `+${formatCount(rest)}` : '…'] : [])].join(', ')}}`;
+  return `{${[...items, ...(rest > 0 ? [isSampled(peers) ? '…' : `+${formatCount(rest)}`] : [])].join(', ')}}`;
 }
