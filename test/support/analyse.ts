@@ -32,7 +32,11 @@ export interface RecordJson {
   level: Level | null;
   message: string;
   object: string | null;
+  kind: string | null;
+  controller: string | null;
   cycle: number | null;
+  pattern: string;
+  fields: Record<string, string>;
   file: string;
   pod?: string;
   inferred?: true;
@@ -101,20 +105,27 @@ export function analyse(input: LogInput, options: AnalyseOptions = {}): LogViews
 export function analyseFiles(inputs: Record<string, LogInput>, options: AnalyseOptions = {}): LogViews {
   const { chunkBytes, appendAt = [], rulebook = builtIn } = options;
   const statements = new Statements(rulebook);
-  const scanner = new Scanner(rulebook.keys);
   const files = Object.entries(inputs).map(([name, input]) => {
     const bytes = bytesOf(input);
-    const source = new MemorySource(new Uint8Array());
-    const file = new LogFile(name, source, statements);
-    for (const size of [...appendAt, bytes.length].sort((a, b) => a - b)) {
-      source.bytes = bytes.subarray(0, size);
-      for (const chunk of file.newChunks(() => slab, chunkBytes))
-        file.add(chunk, scanner.scan(chunk.slab, chunk.length, file.layout));
-      file.settle();
-    }
+    const { file, growTo } = growingFile(name, statements, chunkBytes);
+    for (const size of [...appendAt, bytes.length].sort((a, b) => a - b)) growTo(bytes.subarray(0, size));
     return file;
   });
   return new LogViews(new Log(files, statements));
+}
+
+/** An empty file. `growTo` gives it all its bytes so far, and indexes the new ones. */
+export function growingFile(name = 'operator.log', statements = new Statements(builtIn), chunkBytes?: number) {
+  const scanner = new Scanner(statements.rulebook.keys);
+  const source = new MemorySource(new Uint8Array());
+  const file = new LogFile(name, source, statements);
+  const growTo = (bytes: Uint8Array) => {
+    source.bytes = bytes;
+    for (const chunk of file.newChunks(() => slab, chunkBytes))
+      file.add(chunk, scanner.scan(chunk.slab, chunk.length, file.layout));
+    file.settle();
+  };
+  return { file, statements, growTo };
 }
 
 const viewOf = (views: LogViews | View): View => (views instanceof LogViews ? views.whole() : views);
@@ -134,3 +145,9 @@ export function rowsOf(views: LogViews | View): string[] {
   const rows = new CondensedRows(viewOf(views).shownRows, 'rows');
   return Array.from({ length: rows.pageCount }, (_, page) => rows.page(page, []).map(({ text }) => text)).flat();
 }
+
+export const resultOf = (views: LogViews) => ({
+  records: recordsOf(views),
+  summary: summaryOf(views),
+  rows: rowsOf(views),
+});

@@ -4,7 +4,10 @@ import { once } from 'node:events';
 import { appendFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { CHUNK_BYTES } from '../../src/core/index/chunks';
 import { analyse, bytesOf, type LogInput, recordsOf, rowsOf, type SummaryJson, summaryOf } from '../support/analyse';
+import { busyLog } from '../support/busy-log';
 import { failure, reconcile, steady, text, times, zap } from '../support/lines';
 import { multiLineLog } from '../support/savings';
 import { scratchFolder } from '../support/scratch';
@@ -50,6 +53,12 @@ describe('the command line', () => {
     assert.ok(output([path]).endsWith(text(rowsOf(views))));
     assert.deepEqual(json([path]), summaryOf(views));
     assert.equal(output(['--records', path]), text(recordsOf(views).map((record) => JSON.stringify(record))));
+  });
+
+  it('prints the rows alone, from a file or a pipe', () => {
+    const rows = text(rowsOf(analyse(log)));
+    assert.equal(output(['--rows', write('operator.log', log)]), rows);
+    assert.equal(output(['--rows', '-'], log), rows);
   });
 
   const refusals: Record<string, [() => string[], RegExp]> = {
@@ -110,6 +119,16 @@ describe('the command line', () => {
     const [one, two, three] = ['1', '2', '3'].map((count) => output(['--records', '--workers', count, path]));
     assert.equal(one.split('\n').length - 1, 700 * 16);
     assert.ok(one === two && one === three);
+  });
+
+  it('gives the same rows and findings with any number of workers', () => {
+    const lines = fc.sample(busyLog, { seed: 20240305, numRuns: 20 }).flatMap((writeLog) => writeLog());
+    const copies = Math.ceil((2.5 * CHUNK_BYTES) / text(lines).length);
+    const path = write(
+      'busy.log',
+      times(copies, () => lines),
+    );
+    assert.equal(output(['--workers', '3', path]), output(['--workers', '1', path]));
   });
 
   it('uses a good profile, and names the field of a bad one', () => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import type { LogViews } from '../../src/core/present/log-views';
-import { analyse, bytesOf, recordsOf, rowsOf, summaryOf } from '../support/analyse';
-import { iso, klog, steady, zap } from '../support/lines';
+import { analyse, bytesOf, resultOf } from '../support/analyse';
+import { busyLog } from '../support/busy-log';
+import { iso, klog, steady, text, zap } from '../support/lines';
 import { multiLineLog, RESAVINGS, WRAPPINGS } from '../support/savings';
 
 const settings = { seed: 20240305, numRuns: 150, includeErrorInReport: true };
@@ -47,10 +47,13 @@ const damagedLog = fc
       return log.slice(0, at) + scrap + log.slice(at + length);
     }, text),
   );
-const anyLog = fc.oneof(savedLog, damagedLog);
+const anyLog = fc.oneof(
+  savedLog,
+  damagedLog,
+  busyLog.map((write) => text(write())),
+);
 
 const bytes = (log: string) => Buffer.from(log, 'latin1');
-const resultOf = (views: LogViews) => ({ records: recordsOf(views), summary: summaryOf(views), rows: rowsOf(views) });
 
 function assertNothingIsLost(log: string): void {
   const views = analyse(bytes(log));
