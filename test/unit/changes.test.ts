@@ -18,6 +18,13 @@ describe('a changed value', () => {
     ]);
   });
 
+  it('ends on the value that lasts, however often it went back and forth', () => {
+    for (const phases of [11, 12]) {
+      const rows = news(probes(phases * 12, (n) => ({ mode: Math.floor(n / 12) % 2 === 0 ? 'fast' : 'slow' })));
+      assert.equal(rows.at(-1), phases === 11 ? 'mode slow→fast' : 'mode fast→slow');
+    }
+  });
+
   const manifest = (n: number, memory: string) => ({
     metadata: { resourceVersion: `${91_000 + n * 7}`, labels: { app: 'shop', tier: 'backend' } },
     spec: { containers: [{ image: 'shop:1.4', limits: { memory } }], strategy: 'RollingUpdate', paused: false },

@@ -24,11 +24,11 @@ export class Analysis {
   readonly sayings: Sayings;
   readonly runs: Runs;
   readonly states: StateChanges;
-  readonly ownRows: OwnRows;
   /** The records that have a problem, in order. */
   readonly troubled: readonly number[];
   /** By object: its records at error level or worse. */
   readonly errorsOf: Int32Array;
+  #ownRows: OwnRows | undefined;
   #rows: Rows | undefined;
 
   constructor(readonly log: Log) {
@@ -38,7 +38,6 @@ export class Analysis {
     this.sayings = new Sayings(log, this.loops);
     this.runs = new Runs(log, this.objects.list.length, this.cycles, this.loops, this.sayings);
     this.states = new StateChanges(log, this.objects);
-    this.ownRows = new OwnRows(this);
     this.troubled = findTroubled(log);
     this.errorsOf = new Int32Array(this.objects.list.length);
     for (const record of this.troubled)
@@ -46,7 +45,11 @@ export class Analysis {
         this.errorsOf[this.objectIdOf(record)]++;
   }
 
-  /** Findings need no rows, so they are gathered when first asked for. */
+  /** Findings need no rows, so they are made when first asked for. */
+  get ownRows(): OwnRows {
+    return (this.#ownRows ??= new OwnRows(this));
+  }
+
   get rows(): Rows {
     return (this.#rows ??= new Rows(this, this.ownRows));
   }
@@ -67,9 +70,9 @@ export class Analysis {
   }
 }
 
-function findTroubled({ statement, count, used, statements }: Log): number[] {
-  const hasProblem = new Uint8Array(statements.length);
-  for (const number of used) if (statements[number].problem) hasProblem[number] = 1;
+function findTroubled(log: Log): number[] {
+  const { statement, count } = log;
+  const hasProblem = log.flagsOf(({ problem }) => problem !== undefined);
   const troubled: number[] = [];
   for (let record = 0; record < count; record++)
     if (statement[record] !== PIECE && hasProblem[statement[record]] === 1) troubled.push(record);

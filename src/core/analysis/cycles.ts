@@ -54,15 +54,16 @@ export class CycleFinder {
     const log = this.#log;
     const list = log.statements;
     const { marks, namesCycle } = this.boundaries;
+    const startsUp = log.flagsOf(({ notice }) => notice === 'startup');
     let process: Process | undefined;
     for (let record = 0; record < log.count; record++) {
       const number = log.statement[record];
       if (number === PIECE) continue;
       const statement = list[number];
-      const processNumber = log.processOf(record, statement.pod);
+      const processNumber = log.hasOneProcess ? 0 : log.processOf(record, statement.pod);
       if (process?.number !== processNumber)
         process = this.#processes.get(processNumber) ?? this.#newProcess(processNumber);
-      if (statement.notice === 'startup') process = this.#startUp(record, process);
+      if (startsUp[number] === 1) process = this.#startUp(record, process);
       const object = objects.ofRecord[record];
       const mark: Mark = marks[number];
       if (namesCycle[number] === 1) this.#placeById(record, statement, mark, object, process);

@@ -28,6 +28,7 @@ export class Log {
   readonly firstRecord: Int32Array;
   /** How many different pods the wrappers name. */
   readonly podCount: number;
+  readonly hasOneProcess: boolean;
   readonly files: readonly IndexedFile[];
   /** By number, each as its own operator's profile reads it. */
   readonly statements: readonly Statement[];
@@ -65,11 +66,19 @@ export class Log {
       this.tables.pods.list.length > 2 ? this.used.map((number) => statements.list[number].pod) : [],
     );
     this.podCount = pods.size - (pods.has(0) ? 1 : 0);
+    this.hasOneProcess = files.length === 1 && this.tables.pods.list.length === 1;
     ({ list: this.statements, rulebook: this.rulebook } = scopeProfiles(this, statements));
   }
 
   get lineCount(): number {
     return this.files.reduce((sum, file) => sum + file.lineCount, 0);
+  }
+
+  /** By statement: 1 where a test holds. A pass over all records reads this far faster than the statements. */
+  flagsOf(test: (statement: Statement) => boolean): Uint8Array {
+    const flags = new Uint8Array(this.statements.length);
+    for (const number of this.used) if (test(this.statements[number])) flags[number] = 1;
+    return flags;
   }
 
   statementOf(record: number): Statement {

@@ -45,8 +45,8 @@ export class Loops implements Setting {
   speakerOf(record: number): number {
     if (this.cycleOf[record] !== NONE) return this.ofCycle[this.cycleOf[record]];
     const log = this.#log;
-    return (
-      this.count + this.#outsideCycles.add(this.objectOf[record], log.processOf(record, log.statementOf(record).pod))
-    );
+    const place = this.count + this.objectOf[record] + 1;
+    if (log.hasOneProcess) return place;
+    return this.count + this.#outsideCycles.add(place, log.processOf(record, log.statementOf(record).pod));
   }
 }

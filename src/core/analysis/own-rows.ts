@@ -80,8 +80,7 @@ function findStretches(inputs: RowInputs, stretches: Stretches, stretchOf: Int32
   // For now: the number of the record's routine, plus one.
   const routines = findRoutines(inputs);
   for (const [index, { records }] of routines.entries()) for (const record of records) stretchOf[record] = index + 1;
-  const late = new Uint8Array(log.statements.length);
-  for (const number of log.used) late[number] = Number(isLate(log.statements[number].mark));
+  const late = log.flagsOf(({ mark }) => isLate(mark));
   const opensRow = new Uint8Array(cycles.count);
   const saidLate = new PairTable();
   const recordsOfSeries = new Int32Array(series.count);

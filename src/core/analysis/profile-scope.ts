@@ -26,6 +26,7 @@ export function scopeProfiles(log: Log, statements: Statements): ScopedStatement
   else for (let record = 0; record < log.count; record++) if (log.statement[record] !== PIECE) note(record);
 
   for (const number of log.used) {
+    if (list[number].profiles.length === 0) continue;
     const record = log.firstRecord[number];
     if (list[number].profiles.every((profile) => presentAt(record).has(profile))) continue;
     list[number] = statements.under(statements.rulebook.only(presentAt(record)), number, () => log.read(record));

@@ -50,7 +50,7 @@ function gather(inputs: RowInputs, ownRows: OwnRows): { leader: Int32Array; isEp
   }
 
   const [last, repeats, hasProblem] = [new Int32Array(count), new Int32Array(count), new Uint8Array(count)];
-  const isProblem = Uint8Array.from(log.statements, ({ problem }) => Number(problem !== undefined));
+  const isProblem = log.flagsOf(({ problem }) => problem !== undefined);
   for (let record = 0; record < log.count; record++) {
     const row = ownRowOf[record];
     if (row === NONE) continue;

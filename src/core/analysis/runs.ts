@@ -32,12 +32,8 @@ export class Runs {
     this.failed = new Uint8Array(cycles.count);
     this.cyclesOf = new Int32Array(objectCount);
     this.runsOf = new Int32Array(objectCount);
-    const late = new Uint8Array(log.statements.length);
-    const fails = new Uint8Array(log.statements.length);
-    for (const number of log.used) {
-      late[number] = Number(isLate(log.statements[number].mark));
-      fails[number] = Number(log.statements[number].problem?.failsCycle === true);
-    }
+    const late = log.flagsOf(({ mark }) => isLate(mark));
+    const fails = log.flagsOf(({ problem }) => problem?.failsCycle === true);
     const times = new Int32Array(sayings.count);
     const firsts = new Int32Array(sayings.count);
     const signatures = new PairTable();

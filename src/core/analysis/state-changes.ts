@@ -32,8 +32,7 @@ export class StateChanges {
     this.#lifecycles = new Array<undefined>(objects.list.length).fill(undefined);
     this.isChange = new Uint8Array(log.count);
     const list = log.statements;
-    const tells = new Uint8Array(list.length);
-    for (const number of log.used) if (list[number].facts || list[number].uid) tells[number] = 1;
+    const tells = log.flagsOf(({ facts, uid }) => facts !== undefined || uid !== '');
     for (let record = 0; record < log.count; record++) {
       const number = log.statement[record];
       if (number === PIECE || tells[number] === 0 || objects.ofRecord[record] === NONE) continue;

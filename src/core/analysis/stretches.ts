@@ -72,7 +72,7 @@ export class Stretches {
 
   /**
    * By stretch: the one whose row it is in. In A, B, A, B the later stretches join the first ones. In A, A, A,
-   * B, B, B, A the return is a row of its own.
+   * B, B, B, A the return is a row of its own, and however often that happens, so is the one that lasts.
    */
   absorbChurn(): Int32Array {
     const { count } = this;
@@ -84,6 +84,8 @@ export class Stretches {
       if (rowsOfSignature[signature[stretch]] === 1 && hasChange[stretch] === 0) isFollowedByOld[previous[stretch]] = 1;
       rowsOfSignature[signature[stretch]] = 1;
     }
+    const isLast = new Uint8Array(count);
+    for (const latest of this.#latest) if (latest > 0) isLast[latest - 1] = 1;
     const headOfSignature = new Int32Array(this.#signatures.size).fill(NONE);
     const head = new Int32Array(count);
     // By stretch: the last one of its sequence to change a state. Rows before that one are history.
@@ -100,7 +102,8 @@ export class Stretches {
             ? Math.min(length[stretch], length[before]) < SETTLED
             : isFollowedByOld[stretch] === 1 && length[stretch] < SETTLED;
         const isCurrent = hasChange[stretch] === 0 && headOfSignature[own] >= lastChange[stretch];
-        if ((isChurn && isCurrent) || rowsOfSignature[own] === MAX_ROWS_FOR_SIGNATURE) {
+        const isOutcome = isLast[stretch] === 1 && (length[stretch] >= SETTLED || hasChange[stretch] === 1);
+        if ((isChurn && isCurrent) || (rowsOfSignature[own] === MAX_ROWS_FOR_SIGNATURE && !isOutcome)) {
           head[stretch] = headOfSignature[own];
           continue;
         }

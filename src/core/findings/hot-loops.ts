@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { NONE } from '../analysis/kube-object';
-import { RowKind } from '../analysis/own-rows';
-import { ensure } from '../bytes/tables';
+import { PIECE } from '../index/record-table';
+import { ensure, PairTable } from '../bytes/tables';
 import { Mark } from '../meaning/statement';
 import type { Finding } from './finding';
 
@@ -16,7 +16,8 @@ const VERY_LONG = 200;
 const UNENDED = { count: 5, meanGap: 250 };
 
 interface Streak {
-  readonly row: number;
+  /** Equal for streaks of the same thing. */
+  readonly topic: number;
   readonly first: number;
   readonly last: number;
   /** Of cycles, or of records outside cycles. */
@@ -35,8 +36,8 @@ export interface HotLoopDetails {
 
 /** Cycles or records that repeat at a high rate with nothing changing. */
 export function findHotLoops(analysis: Analysis): Finding<HotLoopDetails>[] {
-  const { log, ownRows } = analysis;
-  // The rows of a block, or of alternating cycles, are one loop.
+  const { log, cycles } = analysis;
+  // The streaks of a block, or of alternating cycles, are one loop.
   const byObject = new Map<number, Streak[][]>();
   for (const streak of hotStreaks(analysis).sort((a, b) => a.first - b.first)) {
     const loops = ensure(byObject, analysis.objectIdOf(streak.first), () => []);
@@ -48,7 +49,7 @@ export function findHotLoops(analysis: Analysis): Finding<HotLoopDetails>[] {
   return [...byObject.values()].flat().map((streaks): Finding<HotLoopDetails> => {
     const longest = streaks.reduce((best, streak) => (streak.count > best.count ? streak : best));
     const last = streaks.reduce((latest, streak) => Math.max(latest, streak.last), 0);
-    const isRun = ownRows.kind[longest.row] === RowKind.Run;
+    const isRun = cycles.ofRecord[longest.first] !== NONE;
     const lasted = log.time[longest.last] - log.time[longest.first];
     return {
       kind: 'hot-loop',
@@ -64,62 +65,67 @@ export function findHotLoops(analysis: Analysis): Finding<HotLoopDetails>[] {
         record: longest.first,
         times: longest.count,
         lasted,
-        lines: isRun ? 0 : new Set(streaks.map(({ row }) => row)).size,
+        lines: isRun ? 0 : new Set(streaks.map(({ topic }) => topic)).size,
       },
     };
   });
 }
 
+/** A topic is a statement outside cycles, or past those, what the cycles of one loop say. */
 function hotStreaks(analysis: Analysis): Streak[] {
-  const { log, ownRows, cycles } = analysis;
-  const { time } = log;
-  const first = new Int32Array(ownRows.count);
-  const last = new Int32Array(ownRows.count);
-  const count = new Int32Array(ownRows.count);
-  const records = new Int32Array(ownRows.count);
+  const { log, cycles, loops, runs, states } = analysis;
+  const { time, statement } = log;
+  const topics = new PairTable();
+  const topicOfCycle = new Int32Array(cycles.count);
+  for (let cycle = 0; cycle < cycles.count; cycle++) {
+    const previous = loops.previous[cycle];
+    const isSame = previous !== NONE && runs.signature[previous] === runs.signature[cycle];
+    topicOfCycle[cycle] = isSame
+      ? topicOfCycle[previous]
+      : log.statements.length + topics.add(loops.ofCycle[cycle], runs.signature[cycle]);
+  }
+  const [first, last, count, records] = Array.from(
+    { length: 4 },
+    () => new Int32Array(log.statements.length + topics.size),
+  );
   const hot: Streak[] = [];
-  const close = (row: number): void => {
-    const streak = { row, first: first[row], last: last[row], count: count[row], records: records[row] };
+  const close = (topic: number): void => {
+    const streak = { topic, first: first[topic], last: last[topic], count: count[topic], records: records[topic] };
     if (isHot(analysis, streak)) hot.push(streak);
   };
   for (let record = 0; record < log.count; record++) {
-    const row = ownRows.ofRecord[record];
     const cycle = cycles.ofRecord[record];
-    if (row === NONE || Number.isNaN(time[record])) continue;
-    if (cycle !== NONE && cycles.first[cycle] !== record) {
-      records[row]++;
+    if (statement[record] === PIECE || Number.isNaN(time[record])) continue;
+    const topic = cycle === NONE ? statement[record] : topicOfCycle[cycle];
+    const isChange = states.isChange[record] === 1;
+    if (cycle !== NONE && cycles.first[cycle] !== record && !isChange) {
+      records[topic]++;
       continue;
     }
-    if (count[row] === 0 || time[record] - time[last[row]] > PAUSE) {
-      if (count[row] >= UNENDED.count) close(row);
-      first[row] = record;
-      count[row] = records[row] = 0;
+    if (count[topic] === 0 || isChange || time[record] - time[last[topic]] > PAUSE) {
+      if (count[topic] >= UNENDED.count) close(topic);
+      first[topic] = cycle === NONE ? record : cycles.first[cycle];
+      count[topic] = records[topic] = 0;
     }
-    last[row] = record;
-    count[row]++;
-    records[row]++;
+    last[topic] = record;
+    count[topic]++;
+    records[topic]++;
   }
-  for (let row = 0; row < ownRows.count; row++) if (count[row] >= UNENDED.count) close(row);
+  for (let topic = 0; topic < count.length; topic++) if (count[topic] >= UNENDED.count) close(topic);
   return hot;
 }
 
 function isHot(analysis: Analysis, { first, last, count }: Streak): boolean {
-  const { log, ownRows } = analysis;
-  const kind: RowKind = ownRows.kind[ownRows.ofRecord[first]];
+  const { log } = analysis;
+  const isLine = analysis.cycles.ofRecord[first] === NONE;
   const { problem, mark, format } = log.statementOf(first);
   const lasted = log.time[last] - log.time[first];
-  if (kind > RowKind.Repeat || format === 'text' || lasted > MAX_MEAN_GAP * (count - 1) || analysis.isInPass(first))
-    return false;
+  if (format === 'text' || lasted > MAX_MEAN_GAP * (count - 1) || analysis.isInPass(first)) return false;
   // A line with no object may be about a different one each time, so it only counts when it is a failure.
-  if (
-    kind === RowKind.Repeat &&
-    !problem &&
-    analysis.objectIdOf(first) === NONE &&
-    (mark === Mark.Outside || analysis.cycles.count > 0)
-  )
+  if (isLine && !problem && analysis.objectIdOf(first) === NONE && (mark === Mark.Outside || analysis.cycles.count > 0))
     return false;
   if (count >= VERY_LONG || (count >= LASTING.count && lasted >= LASTING.time)) return true;
-  if (kind !== RowKind.Repeat || problem?.kind !== 'error' || lasted > UNENDED.meanGap * (count - 1)) return false;
+  if (!isLine || problem?.kind !== 'error' || lasted > UNENDED.meanGap * (count - 1)) return false;
   for (let later = last + 1; later < log.count; later++) {
     const isOther =
       !Number.isNaN(log.time[later]) && analysis.sayings.firstRecord[analysis.sayings.ofRecord[later]] > last;

@@ -44,7 +44,7 @@ export interface Window {
 }
 
 /** Reading a little more than one record makes the next one free. */
-const READ_AHEAD = 1 << 14;
+const READ_AHEAD = 1 << 12;
 
 /** Reads whole records back from the source: their lines unwrapped, their pieces joined. */
 export class RecordReader {

@@ -34,6 +34,12 @@ const MAX_CACHED_LENGTH = 200;
 const FILLER = /^\s*(?:[[\],>]*|```\w*|~~~\w*)\s*$/;
 const NO_PROFILES: readonly Profile[] = [];
 
+export interface Reading {
+  readonly statement: Statement;
+  /** Which of the record's measures are part of what the statement keeps, as when an object's name is a UUID. */
+  readonly quotedMeasures: readonly number[];
+}
+
 /** Works out what a record means, by the generic rules and one set of profiles. */
 export class Interpreter {
   readonly #tables: NameTables;
@@ -55,7 +61,7 @@ export class Interpreter {
   }
 
   /** The statement of the record that the reader has just read. */
-  interpret(reader: RecordReader): Statement {
+  interpret(reader: RecordReader): Reading {
     const tables = this.#tables;
     const { words } = tables;
     const entry = reader.entry();
@@ -71,11 +77,11 @@ export class Interpreter {
     const tellsPhase = identity === fromFields.identity && fromFields.isAlone && cycle !== 'inside';
     const facts = factsOf(match?.captures, identity && tellsPhase ? phaseOf(entry) : undefined, words);
     const problem = problemOf(entry, event, { notice, endsCycle: mark === Mark.End, name: identity?.name }, words);
-    this.#cells.read(partsOfLine(reader.line, entry), identity);
+    this.#cells.read(partsOfLine(reader.line), identity);
     const form = this.#forms.formOf(this.#cells, entry, event?.reason, identity !== undefined);
     const traits = this.#traitsOf(form, entry);
     const usesProfile = match ?? fromFields.profile ?? phrasing.profile;
-    return {
+    const statement: Statement = {
       form,
       traits,
       gist: stirHigh(
@@ -106,10 +112,10 @@ export class Interpreter {
         ? this.rulebook.needingSigns(match?.profile, fromFields.profile, phrasing.profile)
         : NO_PROFILES,
     };
+    return { statement, quotedMeasures: this.#quotedMeasures(statement) };
   }
 
-  /** Which measures of the last record are part of what its statement keeps, as when an object's name is a UUID. */
-  quotedMeasures({ subject, uid, facts }: Statement): number[] {
+  #quotedMeasures({ subject, uid, facts }: Statement): number[] {
     const { cells, count } = this.#cells;
     const quoted: number[] = [];
     if (!subject && !facts) return quoted;

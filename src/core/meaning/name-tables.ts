@@ -1,6 +1,5 @@
 import { Names, PairTable } from '../bytes/tables';
 import { MAX_OBJECTS, refuseOver } from '../limits';
-import type { Identity } from './identity';
 import type { Subject } from './statement';
 
 /** Numbers for the names in a session's logs. Entries are only ever added. */
@@ -31,7 +30,10 @@ export class NameTables {
     return this.#controllerStems.find(stemOf(name)) || -1;
   }
 
-  subjectOf({ kind, evidence, namespace, name }: Identity, controller: number): Subject {
+  subjectOf(
+    { kind, evidence, namespace, name }: Pick<Subject, 'kind' | 'evidence' | 'namespace' | 'name'>,
+    controller: number,
+  ): Subject {
     const nameId = this.names.add(name);
     const namespaceId = namespace === undefined ? -1 : this.names.add(namespace);
     const place = this.places.add(namespaceId, nameId);

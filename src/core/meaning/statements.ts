@@ -7,7 +7,8 @@ import type { RecordReader } from '../index/record-reader';
 import { MAX_STATEMENTS, refuseOver } from '../limits';
 import { Forms } from '../patterns/forms';
 import type { ProfileKeys } from '../syntax/formats/keys';
-import { Interpreter } from './interpreter';
+import { Interpreter, type Reading } from './interpreter';
+import { Models } from './models';
 import { NameTables } from './name-tables';
 import type { Rulebook } from './profiles/rulebook';
 import type { Statement } from './statement';
@@ -23,6 +24,7 @@ export class Statements implements SharedDictionary {
   readonly #fingerprints = new PairTable();
   /** By fingerprint: its statement, or the measures that its records must share too to have the same one. */
   readonly #known: (number | readonly number[])[] = [];
+  readonly #models = new Models(this.tables);
   readonly #interpreter: Interpreter;
   readonly #rereadings = new Map<Rulebook, { interpreter: Interpreter; statements: Map<number, Statement> }>();
 
@@ -41,10 +43,10 @@ export class Statements implements SharedDictionary {
 
   learn(key: RecordKey, reader: RecordReader): number {
     refuseOver(MAX_STATEMENTS, this.list.length + 1, 'distinct messages');
-    const statement = this.#interpreter.interpret(reader);
+    const { statement, quotedMeasures } = this.#models.read(reader) ?? this.#interpret(reader);
     const number = this.list.push(statement) - 1;
     const fingerprint = this.#fingerprints.add(key.high, key.low);
-    const quoted = (this.#known[fingerprint] as number[] | undefined) ?? this.#interpreter.quotedMeasures(statement);
+    const quoted = (this.#known[fingerprint] as number[] | undefined) ?? quotedMeasures;
     this.#known[fingerprint] = quoted.length === 0 ? number : quoted;
     if (quoted.length > 0)
       this.#known[this.#fingerprints.add(withMeasures(key, quoted, stirHigh), withMeasures(key, quoted, stirLow))] =
@@ -62,7 +64,13 @@ export class Statements implements SharedDictionary {
       interpreter: new Interpreter(rulebook, this.tables, this.forms),
       statements: new Map<number, Statement>(),
     }));
-    return ensure(statements, number, () => interpreter.interpret(read()));
+    return ensure(statements, number, () => interpreter.interpret(read()).statement);
+  }
+
+  #interpret(reader: RecordReader): Reading {
+    const reading = this.#interpreter.interpret(reader);
+    this.#models.add(reading);
+    return reading;
   }
 }
 

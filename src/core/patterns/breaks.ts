@@ -97,6 +97,7 @@ function findChangedValues(log: Log, patterns: Patterns, series: Series, note: N
     const before = sightings[wording]++;
     if (before === 0) first[wording] = record;
     if (before + 1 === HABIT) settled[wording] = record;
+    if (series.twinOf[record] >= 0) continue;
     const shift = firstVarying[log.statement[first[wording]]] - firstVarying[statement];
     for (let cell = firstVarying[statement]; cell < endVarying[statement]; cell++) {
       const at = cell + shift;

@@ -155,9 +155,20 @@ export class CellReader {
     this.#add(TokenKind.Id, place, part.start, part.end, 0).slotKey = stirHigh(Sign.Body, 2);
   }
 
+  /** The value that a name's cell would have if it were read with these names. */
+  relativeValueOf({ part, start, end }: Cell, own: OwnNames): number {
+    this.#name = own.name;
+    this.#namespace = own.namespace ?? '';
+    return this.#hashRelative(part.slab.bytes, start, end);
+  }
+
   #hashRelative(bytes: Uint8Array, start: number, end: number): number {
     let hash = 0x1b873593;
     this.#hasOwnName = false;
+    if (this.#name === '') {
+      for (let at = start; at < end; at++) hash = stirHigh(hash, bytes[at]);
+      return hash;
+    }
     for (let at = start; at < end;) {
       const isEdge = at === start || NAME_JOINT[bytes[at - 1]] === 1;
       const isName = isEdge && standsAt(bytes, at, end, this.#name);

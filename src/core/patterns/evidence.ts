@@ -59,19 +59,35 @@ export class Evidence {
     const lastCycle = new Int32Array(series.count).fill(-1);
     const size = new Int32Array(series.count);
     const sizeBefore = new Int32Array(series.count);
-    for (let record = 0; record < log.count; record++) {
-      const statement = log.statement[record];
+    // By series: its last record, and how many occasions since have only repeated that one.
+    const lastRecord = new Int32Array(series.count).fill(-1);
+    const repeats = new Int32Array(series.count);
+    const catchUp = (own: number): void => {
+      if (repeats[own] > 0) this.#noteRepeats(log.statement[lastRecord[own]], series.firstColumn[own], repeats[own]);
+      repeats[own] = 0;
+    };
+    const { statement: statementOf, count } = log;
+    const { ofRecord, twinOf } = series;
+    for (let record = 0; record < count; record++) {
+      const statement = statementOf[record];
       if (statement === PIECE) continue;
-      const own = series.ofRecord[record];
-      if (cycleOf[record] < 0 || cycleOf[record] !== lastCycle[own]) {
+      const own = ofRecord[record];
+      const isNewOccasion = cycleOf[record] < 0 || cycleOf[record] !== lastCycle[own];
+      if (isNewOccasion) {
         if (++occasions[own] > 2 && size[own] !== sizeBefore[own]) resizes[own]++;
         lastCycle[own] = cycleOf[record];
         sizeBefore[own] = size[own];
         size[own] = 0;
       }
       size[own]++;
-      this.#noteValues(record, statement, series.firstColumn[own], occasions[own]);
+      if (twinOf[record] >= 0 && twinOf[record] === lastRecord[own]) repeats[own] += Number(isNewOccasion);
+      else {
+        catchUp(own);
+        this.#noteValues(record, statement, series.firstColumn[own], occasions[own]);
+      }
+      lastRecord[own] = record;
     }
+    for (let own = 0; own < series.count; own++) catchUp(own);
   }
 
   /** The slot that a column is for, or -1 if its series never has that slot. */
@@ -87,6 +103,15 @@ export class Evidence {
     tally.novelties += this.#columns[at + Field.Novelties] - 1;
     tally.lateNovelties += this.#columns[at + Field.LateNovelties];
     tally.distinct = Math.max(tally.distinct, this.#columns[at + Field.Distinct]);
+  }
+
+  #noteRepeats(statement: number, firstColumn: number, repeats: number): void {
+    const { firstVarying, endVarying, cellColumn } = this.#patterns;
+    for (let cell = firstVarying[statement]; cell < endVarying[statement]; cell++) {
+      const at = (firstColumn + cellColumn[cell]) * Field.Size;
+      this.#columns[at + Field.Occasions] += repeats;
+      this.#columns[at + Field.SeenAt] += repeats;
+    }
   }
 
   #noteValues(record: number, statement: number, firstColumn: number, occasion: number): void {

@@ -31,6 +31,7 @@ export interface Form {
   readonly firstWord: number;
   readonly hasCaller: boolean;
   readonly messagePlaces: number;
+  readonly measureCount: number;
   /** Its stretch of the cells. */
   readonly firstCell: number;
   readonly endCell: number;
@@ -85,7 +86,7 @@ export class Forms {
     if (number < this.list.length) return this.list[number];
 
     const firstCell = this.cellCount;
-    this.#addCells(reader, namesObject);
+    const measureCount = this.#addCells(reader, namesObject);
     const hasCaller = entry.caller !== '';
     const origin = reason || stirHigh(stirHigh(writer, firstWords[0]), hasCaller ? 0 : firstWords[1]);
     const endCell = this.cellCount;
@@ -97,6 +98,7 @@ export class Forms {
       firstWord: firstWords[0],
       hasCaller,
       messagePlaces,
+      measureCount,
       firstCell,
       endCell,
     };
@@ -104,15 +106,18 @@ export class Forms {
     return form;
   }
 
-  #addCells(reader: CellReader, namesObject: boolean): void {
+  /** Returns how many of them are measures. */
+  #addCells(reader: CellReader, namesObject: boolean): number {
     reader.separateSlots();
-    for (let i = 0, measures = 0; i < reader.count; i++) {
+    let measures = 0;
+    for (let i = 0; i < reader.count; i++) {
       const cell = reader.cells[i];
       const { slotKey, kind, value } = cell;
       if (isMeasure(kind)) this.#addCell(slotKey, kind, Source.Measure, measures++, guessOf(cell));
       else this.#addCell(slotKey, kind, isNothing(cell) ? Source.Nothing : Source.Form, value, guessOf(cell));
     }
     if (namesObject) this.#addCell(OWN_OBJECT_SLOT, TokenKind.Name, Source.OwnObject, 0, Guess.Steady);
+    return measures;
   }
 
   #addCell(slotKey: number, kind: TokenKind, source: Source, value: number, guess: Guess): void {

@@ -24,12 +24,19 @@ function textPart(type: 'message' | 'body', slab: Slab, start: number, end: numb
 
 /** In the order of the fingerprint's measures, which is the same for any order of fields. */
 function inOrder(message: Part, fields: Part[], body: Part | undefined): Part[] {
-  fields.sort((a, b) => a.keyHash - b.keyHash);
-  return body ? [message, ...fields, body] : [message, ...fields];
+  const parts = [message];
+  // For so few, this is several times faster than `sort`.
+  for (const field of fields) {
+    let at = parts.length;
+    for (; at > 1 && parts[at - 1].keyHash > field.keyHash; at--) parts[at] = parts[at - 1];
+    parts[at] = field;
+  }
+  if (body) parts.push(body);
+  return parts;
 }
 
 /** The parts of the record that has just been read, as they were written. */
-export function partsOfLine(line: Line, entry: RecordEntry): Part[] {
+export function partsOfLine(line: Line): Part[] {
   const { slab, message, bodyStart, end } = line;
   const fields: Part[] = [];
   for (let i = 0, index = 0; i < line.fieldCount; i++) {
@@ -38,7 +45,7 @@ export function partsOfLine(line: Line, entry: RecordEntry): Part[] {
     if (role === Role.Header) continue;
     const type = role !== Role.Content && isOneMeasure(slab.bytes, field) ? 'measure' : 'field';
     if (!isCycleName(field))
-      fields.push({ type, index, key: entry.fields[index].key, keyHash, role, slab, start, end });
+      fields.push({ type, index, key: field.impliedKey || line.keyOf(field), keyHash, role, slab, start, end });
     index++;
   }
   const hasBody = bodyStart < end && /[^ \t\n]/.test(slab.text(bodyStart, end));

@@ -27,6 +27,7 @@ export class Patterns {
   /** By statement: its form's stretch of the varying cells. */
   readonly firstVarying: Int32Array;
   readonly endVarying: Int32Array;
+  readonly measureCount: Int32Array;
   /** By varying cell. */
   readonly cellSlot: Int32Array;
   readonly cellColumn: Int32Array;
@@ -60,6 +61,7 @@ export class Patterns {
     this.cellValue = new Int32Array(room);
     this.firstVarying = new Int32Array(list.length);
     this.endVarying = new Int32Array(list.length);
+    this.measureCount = new Int32Array(list.length);
     this.#listVaryingCells(log, slotOfCell);
   }
 
@@ -118,6 +120,7 @@ export class Patterns {
     }
     for (const number of used) {
       this.firstVarying[number] = firstOfForm[list[number].form.number];
+      this.measureCount[number] = list[number].form.measureCount;
       this.endVarying[number] = endOfForm[list[number].form.number];
     }
   }

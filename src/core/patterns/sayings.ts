@@ -44,6 +44,11 @@ export class Sayings {
     const likenesses = new PairTable();
     for (let record = 0; record < log.count; record++) {
       if (log.statement[record] === PIECE) continue;
+      const twin = series.twinOf[record];
+      if (twin >= 0 && isBreak[twin] === 0) {
+        ofRecord[record] = ofRecord[twin];
+        continue;
+      }
       const known = this.#numbers.size;
       const gist = gistOf[log.statement[record]];
       const broken = isBreak[record] === 1 ? this.breaks.get(record) : undefined;

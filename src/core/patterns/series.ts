@@ -18,6 +18,8 @@ export interface Setting {
 export class Series {
   readonly count: number;
   readonly ofRecord: Int32Array;
+  /** By record: an earlier one of its series with the very same values, or -1. Most records have one. */
+  readonly twinOf: Int32Array;
   /** By series. Each has a column for each varying slot of its pattern. */
   readonly pattern: Int32Array;
   readonly first: Int32Array;
@@ -40,12 +42,17 @@ export class Series {
     // By statement: its last speaker plus one, and the series that they make.
     const lastSpeaker = new Int32Array(patterns.ofStatement.length);
     const lastSeries = new Int32Array(patterns.ofStatement.length);
+    const lastRecord = new Int32Array(patterns.ofStatement.length);
+    const twinOf = (this.twinOf = new Int32Array(log.count));
     let columns = 0;
     for (let record = 0; record < log.count; record++) {
       const number = statement[record];
       if (number === PIECE) continue;
       const speaker = setting.speakerOf(record);
-      if (lastSpeaker[number] !== speaker + 1) {
+      const isSameSpeaker = lastSpeaker[number] === speaker + 1;
+      twinOf[record] = isSameSpeaker && this.#haveSameValues(lastRecord[number], record) ? lastRecord[number] : -1;
+      lastRecord[number] = record;
+      if (!isSameSpeaker) {
         const pattern = patterns.ofStatement[number];
         const known = numbers.size;
         lastSpeaker[number] = speaker + 1;
@@ -61,6 +68,14 @@ export class Series {
     }
     this.count = numbers.size;
     this.columnCount = columns;
+  }
+
+  /** For two records of one statement. */
+  #haveSameValues(a: number, b: number): boolean {
+    const log = this.#log;
+    for (let measure = this.#patterns.measureCount[log.statement[a]] - 1; measure >= 0; measure--)
+      if (log.measureOf(a, measure) !== log.measureOf(b, measure)) return false;
+    return this.#setting.objectOf[a] === this.#setting.objectOf[b];
   }
 
   /** The value of one of a record's varying cells. */

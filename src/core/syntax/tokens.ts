@@ -280,10 +280,8 @@ export function tokensOf(text: string, limit = Infinity): Token[] {
       before: slice(done, tokenizer.start),
       start: tokenizer.start,
     });
-  return [
-    ...tokens,
-    { kind: TokenKind.Word, text: '', before: slice(done, slab.bytes.length), start: slab.bytes.length },
-  ];
+  tokens.push({ kind: TokenKind.Word, text: '', before: slice(done, slab.bytes.length), start: slab.bytes.length });
+  return tokens;
 }
 
 /** The text with `…` for each measure. */

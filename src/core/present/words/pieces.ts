@@ -43,12 +43,12 @@ export function piecesOf({ log, sayings }: Analysis, record: number, entry: Reco
   reader.separateSlots();
   const { cells, count } = reader;
   const pattern = sayings.patternOf(record);
-  const pieceOf = (token: Token, cell: Cell): Piece => {
+  const pieceOf = ({ kind, text, before, start }: Token, cell: Cell): Piece => {
     const slot = sayings.patterns.slotOf(pattern, cell.slotKey);
     const isNoisy = sayings.isNoisy(record, slot);
     const place = sayings.patterns.slotOf(pattern, cells[cell.place].slotKey);
-    const identity = isNoisy ? '\0' : cell.hasOwnName ? `\0${cell.value}` : token.text;
-    return { ...token, slot, place, isNoisy, identity, hasOwnName: cell.hasOwnName };
+    const identity = isNoisy ? '\0' : cell.hasOwnName ? `\0${cell.value}` : text;
+    return { kind, text, before, start, slot, place, isNoisy, identity, hasOwnName: cell.hasOwnName };
   };
 
   let next = 0;

@@ -4,6 +4,17 @@ import { Clock, DAY } from '../../syntax/formats/stamp';
 export const ZONES = ['utc', 'local', 'written'] as const;
 export type Zone = (typeof ZONES)[number];
 
+let lastDay = { number: NaN, text: '' };
+
+/** `2024-03-05T10:15:30`. A `Date` is slow to write, so it is asked once a day. */
+function isoSecond(seconds: number): string {
+  const day = Math.floor(seconds / 86_400);
+  if (day !== lastDay.number) lastDay = { number: day, text: new Date(day * DAY).toISOString().slice(0, 11) };
+  const rest = seconds - day * 86_400;
+  const two = (number: number): string => (number < 10 ? `0${number}` : `${number}`);
+  return `${lastDay.text}${two(Math.floor(rest / 3600))}:${two(Math.floor(rest / 60) % 60)}:${two(rest % 60)}`;
+}
+
 /** The time in ISO 8601, leaving out a year or a zone that the log did not give. Null if it gave no time. */
 export function isoTime(time: number, clock: Clock): string | null {
   if (clock === Clock.None || clock === Clock.Elapsed) return null;
@@ -12,7 +23,7 @@ export function isoTime(time: number, clock: Clock): string | null {
   const fraction = String(microseconds - seconds * 1e6)
     .padStart(6, '0')
     .replace(/0+$/, '');
-  const text = new Date(seconds * 1000).toISOString().slice(0, 19) + (fraction && `.${fraction}`);
+  const text = isoSecond(seconds) + (fraction && `.${fraction}`);
   return clock === Clock.Exact ? `${text}Z` : clock === Clock.NoZone ? text : `-${text.slice(4)}`;
 }
 
@@ -104,9 +115,9 @@ export class Times {
 
   #full(record: number): string {
     // Half a microsecond makes up for fractions that a double cannot hold.
-    return new Date(Math.floor(this.#log.time[record] + 0.0005) + this.#offsetOf(record))
-      .toISOString()
-      .replace('T', ' ');
+    const time = Math.floor(this.#log.time[record] + 0.0005) + this.#offsetOf(record);
+    const seconds = Math.floor(time / 1000);
+    return `${isoSecond(seconds).replace('T', ' ')}.${String(time - seconds * 1000).padStart(3, '0')}`;
   }
 
   #offsetOf(record: number): number {
