@@ -96,7 +96,8 @@ describe('the condensed view', () => {
   });
 
   it('pages a long view, and says so', async () => {
-    await openLog(text(times(700, (n) => reconcile(n, `widget-${n}`))));
+    // An hour apart, so that they make no wave.
+    await openLog(text(times(700, (n) => reconcile(n * 3600, `widget-${n}`))));
     await run('openCondensed');
     assert.match(view(), /Page 1 of 3; 700 rows in all/);
     putCursor('→ last page');
@@ -155,7 +156,7 @@ describe('the condensed view', () => {
     const [before, after] = await Promise.all(
       [input.original, input.modified].map(async (uri) => (await vscode.workspace.openTextDocument(uri)).getText()),
     );
-    assert.match(before, /checked ready=1/);
+    assert.match(before, /checked {2}ready=1/);
     assert.equal(before.replace('ready=1', 'ready=2'), after);
   });
 

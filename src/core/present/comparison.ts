@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
 import { NONE } from '../analysis/kube-object';
 import { ensure } from '../bytes/tables';
+import { isErrorKey } from '../meaning/failures';
 import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
 import type { PiecedPart } from './words/pieces';
@@ -64,10 +65,16 @@ function sideOf(describer: Describer, cycle: number): Side {
   const records = cycles.recordsFrom(cycles.first[cycle], MAX_COMPARED_RECORDS + 1);
   const said = new Map<string, { level: string; noise: string[] }[]>();
   for (const record of records.slice(0, MAX_COMPARED_RECORDS)) {
-    const { level = '', logger } = describer.entry(record);
+    const entry = describer.entry(record);
+    const { level = '', logger } = entry;
+    const telling = describer.tellingFields(entry, describer.analysis.objectOf(record));
+    const isContext = ({ index, key }: PiecedPart): number =>
+      Number(index >= 0 && !isErrorKey(key) && !telling.includes(entry.fields[index]));
+    const parts = describer.pieces(record).toSorted((a, b) => isContext(a) - isContext(b));
     const noise: string[] = [];
-    const [message, ...rest] = describer.pieces(record).map((part) => withoutNoise(part, noise));
-    const text = [message, ...rest, logger && `logger=${logger}`].filter(Boolean).join('  ');
+    const text = [...parts.map((part) => withoutNoise(part, noise)), logger && `logger=${logger}`]
+      .filter(Boolean)
+      .join('  ');
     ensure(said, `${text}\0${level}`, () => []).push({ level, noise });
   }
   const sorted = [...said].sort(([a], [b]) => (a < b ? -1 : 1));
