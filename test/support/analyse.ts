@@ -33,6 +33,7 @@ export interface RecordJson {
   message: string;
   object: string | null;
   kind: string | null;
+  group: string | null;
   controller: string | null;
   cycle: number | null;
   pattern: string;
@@ -45,6 +46,7 @@ export interface RecordJson {
 
 export interface ObjectJson {
   kind: string | null;
+  group: string | null;
   namespace: string | null;
   name: string;
   state: string;
@@ -62,6 +64,7 @@ export interface FindingJson {
   kind: string;
   severity: string;
   object: string | null;
+  objectGroup: string | null;
   line: number;
   count: number;
   message: string;

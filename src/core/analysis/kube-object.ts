@@ -4,6 +4,10 @@ export const NONE = -1;
 export class KubeObject {
   first = NONE;
   last = NONE;
+  /** The API group, if the log shows it; empty for the core group. */
+  group: string | undefined = undefined;
+  /** Another group has an object of this kind and name. */
+  hasRival = false;
   owner: KubeObject | undefined = undefined;
   replicaType: string | undefined = undefined;
   /** The next object with this namespace and name, and the next with this name in any namespace. */
@@ -18,6 +22,11 @@ export class KubeObject {
     readonly name: string,
     readonly nameId: number,
   ) {}
+
+  /** The kind, with its group where only that tells two objects apart: `Cluster.example.com`. */
+  get distinctKind(): string {
+    return this.hasRival && this.group ? `${this.kind}.${this.group}` : this.kind;
+  }
 
   get key(): string {
     return this.namespace ? `${this.namespace}/${this.name}` : this.name;

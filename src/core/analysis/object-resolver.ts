@@ -9,7 +9,7 @@ export interface Ownership {
   readonly replicaType: string | undefined;
 }
 
-type KindClaim = Pick<Subject, 'kind' | 'evidence'>;
+type KindClaim = Pick<Subject, 'kind' | 'group' | 'evidence'>;
 
 /** How many objects of one name are looked through for one of the right kind. */
 const MAX_NAMESAKES = 16;
@@ -17,7 +17,7 @@ const MAX_NAMESAKES = 16;
 /** Works out which of the ways that a log writes its objects are the same object, and finds objects by name. */
 export class ObjectResolver {
   readonly objects: KubeObject[] = [];
-  /** By subject. Undefined where the log has the name in several namespaces and the record gives none. */
+  /** By subject. Undefined where the log has the name in several namespaces or groups and the record gives none. */
   readonly objectOfSubject: (KubeObject | undefined)[];
   readonly #log: Log;
   readonly #byPlace: (KubeObject | undefined)[];
@@ -33,14 +33,12 @@ export class ObjectResolver {
     this.#byName = new Array<undefined>(tables.names.list.length).fill(undefined);
 
     // The surest subjects go first, so that vaguer ones can join them.
-    const rounds: Subject[][] = Array.from({ length: 2 * (KindEvidence.Stated + 1) }, () => []);
+    const rounds: Subject[][] = Array.from({ length: 2 * (KindEvidence.Stated + 2) }, () => []);
     const subjects = this.#learnKinds(log);
     for (const subject of subjects) {
-      rounds[
-        KindEvidence.Stated -
-          this.#claimOf(subject).evidence +
-          (subject.namespace === undefined ? rounds.length / 2 : 0)
-      ].push(subject);
+      const { group, evidence } = this.#claimOf(subject);
+      const doubt = group === undefined ? 1 + KindEvidence.Stated - evidence : 0;
+      rounds[doubt + (subject.namespace === undefined ? rounds.length / 2 : 0)].push(subject);
     }
     for (const round of rounds) for (const subject of round) this.objectOfSubject[subject.id] = this.#resolve(subject);
   }
@@ -94,8 +92,9 @@ export class ObjectResolver {
       const known = this.#controllerKinds.get(subject.controller);
       if (!known || subject.evidence > known.evidence) this.#controllerKinds.set(subject.controller, subject);
       else if (subject.evidence === KindEvidence.Stated && known.kind !== subject.kind) {
-        this.#controllerKinds.set(subject.controller, { kind: '', evidence: KindEvidence.Stated });
-      }
+        this.#controllerKinds.set(subject.controller, { kind: '', group: undefined, evidence: KindEvidence.Stated });
+      } else if (subject.evidence === KindEvidence.Stated && known.group !== subject.group)
+        this.#controllerKinds.set(subject.controller, { ...known, group: undefined });
     }
     return subjects;
   }
@@ -109,11 +108,11 @@ export class ObjectResolver {
         : subject;
     if (claim.evidence === KindEvidence.Stated || claim.evidence === KindEvidence.Unknown) return claim;
     const known = this.#knownKinds.get(claim.kind.toLowerCase());
-    return known ? { kind: known.kind, evidence: KindEvidence.Keyed } : claim;
+    return known ? { kind: known.kind, group: undefined, evidence: KindEvidence.Keyed } : claim;
   }
 
   #resolve(subject: Subject): KubeObject | undefined {
-    const { kind, evidence } = this.#claimOf(subject);
+    const { kind, group, evidence } = this.#claimOf(subject);
     const hasNamespace = subject.namespace !== undefined;
     const candidates: KubeObject[] = [];
     let candidate = hasNamespace ? this.#byPlace[subject.place] : this.#byName[subject.nameId];
@@ -122,7 +121,7 @@ export class ObjectResolver {
       candidate && candidates.length < MAX_NAMESAKES;
       candidate = hasNamespace ? candidate.twin : candidate.namesake
     ) {
-      candidates.push(candidate);
+      if (group === undefined || (candidate.group ?? group) === group) candidates.push(candidate);
     }
     let fitting = candidates.filter((object) => object.kind === kind);
     if (fitting.length === 0) fitting = candidates.filter((object) => this.#canBe(kind, evidence, object));
@@ -131,12 +130,14 @@ export class ObjectResolver {
       const scoped = this.named(subject.name, '');
       if (scoped?.kind && (scoped.kind === kind || this.#canBe(kind, evidence, scoped))) return scoped;
     }
-    if (fitting.length === 0) return this.#create(kind, subject);
+    if (fitting.length === 0) return this.#create(kind, group, subject);
     if (fitting.some(({ namespace }) => namespace !== fitting[0].namespace)) return undefined;
     if (fitting.length === 1) {
       if (!fitting[0].kind || evidence === KindEvidence.Stated) fitting[0].kind = kind;
+      fitting[0].group ??= group;
       return fitting[0];
     }
+    if (fitting.every((object) => object.kind === fitting[0].kind)) return undefined;
     const controller = this.#log.tables.controllers[subject.controller].toLowerCase();
     return (
       fitting.findLast((object) => object.kind && controller.includes(object.kind.toLowerCase())) ?? fitting.at(-1)
@@ -154,8 +155,11 @@ export class ObjectResolver {
     return evidence === KindEvidence.Worded || isStated(object.kind);
   }
 
-  #create(kind: string, { namespace, name, nameId, place }: Subject): KubeObject {
+  #create(kind: string, group: string | undefined, { namespace, name, nameId, place }: Subject): KubeObject {
     const object = new KubeObject(this.objects.length, kind, namespace ?? '', name, nameId);
+    object.group = group;
+    for (let twin = this.#byPlace[place]; twin && group !== undefined; twin = twin.twin)
+      if (twin.kind === kind) twin.hasRival = object.hasRival = true;
     object.twin = this.#byPlace[place];
     object.namesake = this.#byName[nameId];
     this.#byPlace[place] = this.#byName[nameId] = object;

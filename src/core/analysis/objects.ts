@@ -77,6 +77,9 @@ export class Objects {
         const nameId = sharedName(object);
         const looksAhead = latest[nameId] === NONE || log.statementOf(record).mark === Mark.Start;
         object = looksAhead ? nextNamed(record, nameId) : latest[nameId];
+        // A record that leaves only the group open stays in its namespace.
+        const { subject } = log.statementOf(record);
+        if (subject?.namespace !== undefined && list[object]?.namespace !== subject.namespace) object = NONE;
       }
       ofRecord[record] = object;
       if (object === NONE) continue;

@@ -3,7 +3,7 @@ import type { Profile } from './profiles/schema';
 import { formatNamed } from '../syntax/formats';
 import { fieldOf } from '../syntax/entry';
 import { Role } from '../syntax/formats/keys';
-import { type Reference, readReference } from '../syntax/payloads/reference';
+import { groupIn, type Reference, readReference } from '../syntax/payloads/reference';
 import type { RecordEntry } from '../index/record-reader';
 import { builtInKind, capitalised } from './kinds';
 import { KindEvidence } from './statement';
@@ -16,10 +16,11 @@ export class Identity implements Reference {
     readonly kind = '',
     readonly evidence = KindEvidence.Unknown,
     readonly uid: string | undefined = undefined,
+    readonly group: string | undefined = undefined,
   ) {}
 
-  withKind(kind: string, evidence: KindEvidence): Identity {
-    return new Identity(this.namespace, this.name, kind, evidence, this.uid);
+  withKind(kind: string, evidence: KindEvidence, group?: string): Identity {
+    return new Identity(this.namespace, this.name, kind, evidence, this.uid, group);
   }
 }
 
@@ -42,7 +43,10 @@ enum Use {
   Request,
   KubeRsReference,
   Kind,
+  ApiVersion,
+  Group,
   ControllerKind,
+  ControllerGroup,
   Controller,
   Component,
   Uid,
@@ -75,6 +79,9 @@ const USES: readonly (readonly [RegExp, Use])[] = [
   [/^object\.ref$/, Use.KubeRsReference],
   [/^(?:kind|gvk|resource[._]kind|[\w.]+\/kind)$/i, Use.Kind],
   [/^(?:controller|reconciler) ?kind$/i, Use.ControllerKind],
+  [/^(?:controller|reconciler) ?group$/i, Use.ControllerGroup],
+  [/^(?:resource[._])?api_?version$/i, Use.ApiVersion],
+  [/^(?:api_?|resource\.)group$/i, Use.Group],
   [/^(?:controller|reconciler)$/i, Use.Controller],
   [/^component$/, Use.Component],
   [/^(?:uid|resource\.uid)$/, Use.Uid],
@@ -137,10 +144,13 @@ export class IdentityReader {
       if (!/^\{|\//.test(entry.fields[i].value)) profile ??= uses[i].listed?.profile;
       if (best && best.name !== identity.name) isAlone = false;
       if (score <= bestScore && best?.name === identity.name && !best.kind)
-        best = best.withKind(identity.kind, identity.evidence);
+        best = best.withKind(identity.kind, identity.evidence, identity.group);
       else if (score > bestScore) {
         // `Widget={…} name=…` is one object, and only the first form tells its kind.
-        best = best?.name === identity.name && !identity.kind ? identity.withKind(best.kind, best.evidence) : identity;
+        best =
+          best?.name === identity.name && !identity.kind
+            ? identity.withKind(best.kind, best.evidence, best.group)
+            : identity;
         bestScore = score;
       }
     }
@@ -156,6 +166,7 @@ export class IdentityReader {
       isStated ? stated : best.kind,
       isStated ? KindEvidence.Stated : best.evidence,
       uid,
+      isStated ? (statedGroup(firsts) ?? (stated === best.kind ? best.group : undefined)) : best.group,
     );
     return { identity, isAlone, controller, profile };
   }
@@ -230,7 +241,14 @@ function keyedCandidate(
   if (!reference || /^v\d+(?:(?:alpha|beta)\d+)?$/.test(reference.name)) return undefined;
   const kind = reference.kind ?? key.kind;
   const evidence = reference.kind ? KindEvidence.Stated : kind ? KindEvidence.Keyed : KindEvidence.Unknown;
-  const identity = new Identity(reference.namespace ?? namespace, reference.name, kind, evidence, reference.uid);
+  const identity = new Identity(
+    reference.namespace ?? namespace,
+    reference.name,
+    kind,
+    evidence,
+    reference.uid,
+    reference.group,
+  );
   if (reference.namespace) return [identity, key.use === Use.Request ? Score.Requested : Score.Namespaced];
   if (reference.namespace === '') {
     const hasOtherMembers = !reference.kind && value.includes(',') && !value.includes('amespace"');
@@ -257,13 +275,28 @@ function isOwnKey({ ownWord }: KeyUse, { logger, message }: RecordEntry): boolea
 
 /** `Kind.version.group/name.namespace`: the name comes first. */
 function readKubeRsReference(value: string): [Identity, Score] | undefined {
-  const [, kind, name, namespace = ''] = /^(\w+)[\w.-]*\/([\w.-]+?)(?:\.([\w-]+))?$/.exec(value) ?? [];
-  return name ? [new Identity(namespace, name, kind, KindEvidence.Stated), Score.Requested] : undefined;
+  const [, kind, group, name, namespace = ''] =
+    /^(\w+)(?:\.v\d\w*\.([\w.-]*)|[\w.-]*)\/([\w.-]+?)(?:\.([\w-]+))?$/.exec(value) ?? [];
+  return name
+    ? [new Identity(namespace, name, kind, KindEvidence.Stated, undefined, group), Score.Requested]
+    : undefined;
 }
 
 /** The kind in `Widget`, `example.com/v1, Kind=Widget` or `example.com.Widget`. */
 function kindIn(value: string | undefined): string | undefined {
   return value && value.length < 200 ? /(?:^|[=.])([A-Z]\w*)$/.exec(value)?.[1] : undefined;
+}
+
+/** The group that goes with a stated kind. A controller's is not that of another kind in the same record. */
+function statedGroup(firsts: Firsts): string | undefined {
+  if (kindIn(firsts[Use.ControllerKind])) return firsts[Use.ControllerGroup];
+  const kind = firsts[Use.Kind] ?? '';
+  return (
+    groupIn(kind) ??
+    /^([a-z\d-]+\.[a-z\d.-]+)\.[A-Z]\w*$/.exec(kind)?.[1] ??
+    groupIn(firsts[Use.ApiVersion]) ??
+    firsts[Use.Group]
+  );
 }
 
 function controllerOf({ logger, idKey, idRole, format }: RecordEntry, firsts: Firsts): string {

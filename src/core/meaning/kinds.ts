@@ -29,6 +29,11 @@ export function builtInKind(word: string): string | undefined {
   return byLowerCase.get(word.toLowerCase());
 }
 
+/** No custom kind is in the core group, whatever a careless reference says, and `extensions` only mirrors other groups. */
+export function believedGroup(kind: string, group: string | undefined): string | undefined {
+  return group === 'extensions' || (group === '' && !builtInKind(kind)) ? undefined : group;
+}
+
 export function capitalised(word: string): string {
   return builtInKind(word) ?? word.charAt(0).toUpperCase() + word.slice(1);
 }

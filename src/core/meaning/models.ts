@@ -68,7 +68,13 @@ export class Models {
       statement: {
         ...statement,
         subject: this.#tables.subjectOf(
-          { kind: subject.kind, evidence: subject.evidence, name: names.name, namespace: names.namespace },
+          {
+            kind: subject.kind,
+            group: subject.group,
+            evidence: subject.evidence,
+            name: names.name,
+            namespace: names.namespace,
+          },
           subject.controller,
         ),
         uid: uidCell < 0 ? '' : words.keep(this.#textAt({ cell: uidCell, lead: 0, trail: 0 })),
@@ -95,6 +101,7 @@ export class Models {
       problem?.cause,
       this.#tables.controllers[controller],
       subject.kind,
+      subject.group,
       facts?.reason,
       facts?.status,
       facts?.replicaType,

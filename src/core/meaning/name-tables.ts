@@ -1,5 +1,6 @@
 import { Names, PairTable } from '../bytes/tables';
 import { MAX_OBJECTS, refuseOver } from '../limits';
+import { believedGroup } from './kinds';
 import type { Subject } from './statement';
 
 /** Numbers for the names in a session's logs. Entries are only ever added. */
@@ -16,6 +17,7 @@ export class NameTables {
   /** Any other text that statements keep. */
   readonly words = new Names();
   readonly #subjectNumbers = new PairTable();
+  readonly #typeNumbers = new PairTable();
   readonly #roleNumbers = new PairTable();
   readonly #controllerNumbers = new Map<string, number>([['', 0]]);
   readonly #controllerStems = new Names();
@@ -31,7 +33,13 @@ export class NameTables {
   }
 
   subjectOf(
-    { kind, evidence, namespace, name }: Pick<Subject, 'kind' | 'evidence' | 'namespace' | 'name'>,
+    {
+      kind,
+      group: written,
+      evidence,
+      namespace,
+      name,
+    }: Pick<Subject, 'kind' | 'group' | 'evidence' | 'namespace' | 'name'>,
     controller: number,
   ): Subject {
     const nameId = this.names.add(name);
@@ -39,10 +47,14 @@ export class NameTables {
     const place = this.places.add(namespaceId, nameId);
     refuseOver(MAX_OBJECTS, this.places.size, 'objects');
     const kindId = this.words.add(kind);
-    const id = this.#subjectNumbers.add(place, this.#roleNumbers.add(kindId * 4 + evidence, controller));
+    const group = believedGroup(kind, written);
+    const groupId = group === undefined ? -1 : this.words.add(group);
+    const type = this.#typeNumbers.add(kindId, groupId);
+    const id = this.#subjectNumbers.add(place, this.#roleNumbers.add(type * 4 + evidence, controller));
     return (this.subjects[id] ??= {
       id,
       kind: this.words.list[kindId],
+      group: group && this.words.list[groupId],
       evidence,
       namespace: namespace === undefined ? undefined : this.names.list[namespaceId],
       name: this.names.list[nameId],

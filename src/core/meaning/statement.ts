@@ -41,6 +41,8 @@ export enum KindEvidence {
 export interface Subject {
   readonly id: number;
   readonly kind: string;
+  /** The API group, if the record gives it; empty for the core group. */
+  readonly group: string | undefined;
   readonly evidence: KindEvidence;
   readonly namespace: string | undefined;
   readonly name: string;

@@ -22,7 +22,8 @@ export function identityOf(
   if (name) {
     const same = fromFields?.name === name ? fromFields : undefined;
     const evidence = kind ? KindEvidence.Stated : same?.evidence;
-    return new Identity(namespace ?? fromFields?.namespace, name, kind ?? same?.kind, evidence, same?.uid);
+    const group = !kind || kind === same?.kind ? same?.group : undefined;
+    return new Identity(namespace ?? fromFields?.namespace, name, kind ?? same?.kind, evidence, same?.uid, group);
   }
   // A record about a pod belongs to the pod's owner, which only the whole log can tell.
   if (pod && (!fromFields || fromFields.name === pod)) return undefined;
@@ -39,7 +40,7 @@ export function identityOf(
 
 function eventIdentity({ object }: KubeEvent): Identity | undefined {
   const evidence = object?.kind ? KindEvidence.Stated : KindEvidence.Unknown;
-  return object && new Identity(object.namespace, object.name, object.kind, evidence, object.uid);
+  return object && new Identity(object.namespace, object.name, object.kind, evidence, object.uid, object.group);
 }
 
 /** For a record that names no object: the words that may name one known from elsewhere, separated by spaces. */

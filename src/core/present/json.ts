@@ -53,6 +53,7 @@ function objectJson({ log, states, runs, errorsOf }: Analysis, object: KubeObjec
     : [];
   return {
     kind: kind || null,
+    group: object.group ?? null,
     namespace: namespace || null,
     name,
     state: states.stateOf(object),
@@ -82,6 +83,7 @@ function* findingsJson({ findings, describer }: View): Generator<object> {
         kind: finding.kind,
         severity: finding.severity,
         object: finding.object?.key ?? null,
+        objectGroup: finding.object?.group ?? null,
         line: log.lineOf(first) + 1,
         count: finding.count,
         message: describeFinding(describer, finding),
@@ -119,6 +121,7 @@ export function* recordsJson(view: View): Generator<object> {
       message,
       object: analysis.objectOf(record)?.key ?? null,
       kind: analysis.objectOf(record)?.kind || null,
+      group: analysis.objectOf(record)?.group ?? null,
       controller: log.tables.controllers[(cycle !== NONE && cycles.controller[cycle]) || controller] || null,
       cycle: cycle === NONE ? null : cycle,
       pattern: ensure(patterns, form.wording, () => patternTextOf(analysis, record, entry)),

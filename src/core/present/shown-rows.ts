@@ -107,7 +107,9 @@ export class ShownRows {
   #namesOf(objects: readonly KubeObject[]): string {
     const first = objects.slice(0, 4);
     const isSameName = new Set(first.map(({ name }) => name)).size < first.length;
-    const names = first.map((object) => (isSameName ? object.key : object.name));
+    const names = first.map((object) =>
+      object.hasRival ? `${object.distinctKind} ${object.key}` : isSameName ? object.key : object.name,
+    );
     let count = names.length === objects.length ? names.length : 2;
     while (count > 1 && names.slice(0, count).join(', ').length > NAMES_LENGTH) count--;
     return `in ${names.slice(0, count).join(', ')}${count < objects.length ? ` and ${formatCount(objects.length - count)} more` : ''}`;

@@ -103,7 +103,7 @@ export class Tree {
 
   #objectNode(object: KubeObject, withKind: boolean, isOpen: boolean): TreeNode {
     const { states, runs, errorsOf } = this.#describer.analysis;
-    const { id, kind } = object;
+    const { id, distinctKind: kind } = object;
     const [lifecycle, errors, cycles] = [states.lifecycleOf(object), errorsOf[id], runs.cyclesOf[id]];
     const summary = [
       lifecycle && describeState(lifecycle),
@@ -118,7 +118,7 @@ export class Tree {
     return {
       key: filterValue(object),
       label: object.name,
-      description: [...summary, [withKind && kind, object.namespace].filter(Boolean).join(' in ')]
+      description: [...summary, [(withKind || object.hasRival) && kind, object.namespace].filter(Boolean).join(' in ')]
         .filter(Boolean)
         .join(' · '),
       tooltip: [`${kind} ${object.key}`.trim(), `State: ${states.stateOf(object)}`, lifecycle?.reason, ...summary]
@@ -271,7 +271,7 @@ export class Tree {
   }
 }
 
-export function filterValue({ kind, key }: KubeObject): string {
+export function filterValue({ distinctKind: kind, key }: KubeObject): string {
   return kind ? `${kind}/${key}` : key;
 }
 

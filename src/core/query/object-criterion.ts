@@ -8,7 +8,7 @@ import { nameSearch } from './searches';
 
 const POD = 'Pod';
 
-type Named = Pick<KubeObject, 'kind' | 'namespace' | 'name'>;
+type Named = Pick<KubeObject, 'kind' | 'namespace' | 'name'> & { readonly group?: string };
 
 /**
  * An object's records and those of what it owns. Most of what is said of a pod is said in its owner's records,
@@ -34,9 +34,10 @@ export function objectCriterion(value: string, analysis: Analysis): Criterion {
   };
 }
 
-function spellingsOf({ kind, namespace, name }: Named): string[] {
+function spellingsOf({ kind, group, namespace, name }: Named): string[] {
   const keys = namespace ? [name, `${namespace}/${name}`] : [name];
-  return kind ? [...keys, ...keys.map((key) => `${kind}/${key}`)] : keys;
+  const kinds = kind ? (group ? [`${kind}.${group}`, kind] : [kind]) : [];
+  return [...keys, ...kinds.flatMap((prefix) => keys.map((key) => `${prefix}/${key}`))];
 }
 
 function* podsOf({ objects, states }: Analysis): Generator<Named & { pod: Pod }> {

@@ -100,7 +100,7 @@ export class Describer {
     let other = resolver.named(object.name, undefined);
     while (other?.namespace === object.namespace) other = other.namesake;
     const name = other ? object.key : object.name;
-    return this.#hasOneKind || !object.kind ? name : `${object.kind} ${name}`;
+    return (this.#hasOneKind && !object.hasRival) || !object.kind ? name : `${object.distinctKind} ${name}`;
   }
 
   /** `L12`, or `file:12` when there are several files. */

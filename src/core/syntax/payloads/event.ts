@@ -1,5 +1,5 @@
 import { type Entry, fieldOf } from '../entry';
-import { type Reference, readReference } from './reference';
+import { groupIn, type Reference, readReference } from './reference';
 
 /** A Kubernetes event that an operator mirrored into its log. */
 export interface KubeEvent {
@@ -12,7 +12,7 @@ export interface KubeEvent {
 
 const FREE_FORM_START = 'Event(v1.ObjectReference{';
 const FREE_FORM =
-  /^Event\(v1\.ObjectReference\{Kind:"([^"]*)", Namespace:"([^"]*)", Name:"([^"]*)", UID:"([^"]*)".{0,600}?\}\): type: '(\w*)' reason: '([^']*)' ?/;
+  /^Event\(v1\.ObjectReference\{Kind:"([^"]*)", Namespace:"([^"]*)", Name:"([^"]*)", UID:"([^"]*)"(?:, APIVersion:"([^"]*)")?.{0,600}?\}\): type: '(\w*)' reason: '([^']*)' ?/;
 
 /** Reads every shape in which client-go and controller-runtime log an event. */
 export function readEvent(entry: Entry): KubeEvent | undefined {
@@ -22,9 +22,11 @@ export function readEvent(entry: Entry): KubeEvent | undefined {
 function readFreeForm({ message, body }: Entry): KubeEvent | undefined {
   const match = FREE_FORM.exec(message);
   if (!match) return undefined;
-  const [head, kind, namespace, name, uid, type, reason] = match;
+  const [head, kind, namespace, name, uid, apiVersion, type, reason] = match;
   return {
-    object: name ? { kind: kind || undefined, namespace, name, uid: uid || undefined } : undefined,
+    object: name
+      ? { kind: kind || undefined, group: groupIn(apiVersion), namespace, name, uid: uid || undefined }
+      : undefined,
     type,
     reason,
     text: message.slice(head.length) + (body && `\n${body}`),
@@ -41,6 +43,7 @@ function readStructured(entry: Entry): KubeEvent | undefined {
   return {
     object: reference && {
       kind: reference.kind ?? (fieldOf(entry, 'kind') || undefined),
+      group: reference.group ?? groupIn(fieldOf(entry, 'apiVersion')),
       namespace: reference.namespace ?? '',
       name: reference.name,
       uid: reference.uid,
