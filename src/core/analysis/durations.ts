@@ -2,13 +2,26 @@ import { isLate } from '../meaning/statement';
 import type { Analysis } from './analysis';
 import { NONE } from './kube-object';
 
-/** In milliseconds: what the end line says, or the time between the cycle's own first and last records. */
+/** Records of one cycle may be written this far out of order. */
+const DISORDER = 1000;
+
+/**
+ * In milliseconds: what the end line says, or the time between the cycle's own first and last records.
+ * NaN if it has no times, or if the clock steps back inside it.
+ */
 export function durationOf({ cycles, log }: Analysis, cycle: number): number {
-  let end = cycles.first[cycle];
+  let start = NaN;
+  let end = NaN;
+  let stepsBack = false;
   let stated: number | undefined;
-  for (let record = end; record !== NONE; record = cycles.nextRecord[record]) {
+  for (let record = cycles.first[cycle]; record !== NONE; record = cycles.nextRecord[record]) {
     stated = log.elapsedOf(record) ?? stated;
-    if (!isLate(log.statementOf(record).mark)) end = record;
+    const time = log.time[record];
+    if (Number.isNaN(time)) continue;
+    if (Number.isNaN(start)) start = end = time;
+    if (isLate(log.statementOf(record).mark)) continue;
+    stepsBack ||= time < end - DISORDER;
+    end = Math.max(end, time);
   }
-  return stated ?? (log.time[end] - log.time[cycles.first[cycle]] || 0);
+  return stated ?? (stepsBack ? NaN : end - start);
 }

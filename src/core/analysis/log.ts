@@ -8,7 +8,10 @@ import type { RecordEntry, RecordReader } from '../index/record-reader';
 import { PIECE } from '../index/record-table';
 import type { Statement } from '../meaning/statement';
 import type { Statements } from '../meaning/statements';
+import { Clock } from '../syntax/formats/stamp';
 import { type Merged, mergeByTime } from './merge';
+import { type TimeSpan, timeSpanOf } from './time-span';
+import { placeZones } from './zones';
 
 /**
  * The records of one or more files in the order that they happened. A record is its number in that order.
@@ -17,10 +20,13 @@ import { type Merged, mergeByTime } from './merge';
 export class Log {
   readonly count: number;
   readonly statement: Int32Array;
+  /** The one clock that everything reads, in milliseconds. NaN for a record with no time. It can step back. */
   readonly time: Float64Array;
+  /** How much of its time each record really gave. */
   readonly clock: Uint8Array;
+  readonly span: TimeSpan;
   readonly token: Int32Array;
-  /** What had to be assumed to put the files in order. */
+  /** What had to be assumed to put the records on one clock. */
   readonly assumptions: readonly string[];
   /** The statements that occur, in order of first sight. */
   readonly used: number[] = [];
@@ -38,22 +44,33 @@ export class Log {
   readonly #merged: Merged | undefined;
   readonly #measures: Float64Array;
   readonly #firstMeasure: Int32Array;
+  #timeOrNearest: Float64Array | undefined;
 
   constructor(growingFiles: readonly LogFile[], statements: Statements) {
     const files = (this.files = growingFiles.map((file) => file.snapshot()));
     ({ tables: this.tables, forms: this.forms } = statements);
     const isPlain = files.length === 1 && !files[0].layout.newestFirst;
-    this.#merged = isPlain ? undefined : mergeByTime(files, statements.list);
+    const zoned = files.map((file) => placeZones(file, statements.list));
+    const times = zoned.map(({ time }) => time);
+    this.#merged = isPlain ? undefined : mergeByTime(files, times, statements.list);
     ({
       count: this.count,
       statement: this.statement,
-      time: this.time,
-      clock: this.clock,
       token: this.token,
       firstMeasure: this.#firstMeasure,
       measures: { values: this.#measures },
     } = this.#merged ?? files[0].table);
-    this.assumptions = this.#merged?.assumptions ?? [];
+    ({ time: this.time, clock: this.clock } = withOneKindOfTime(
+      (this.#merged?.time ?? times[0]).subarray(0, this.count),
+      (this.#merged ?? files[0].table).clock.subarray(0, this.count),
+    ));
+    this.span = timeSpanOf(this.time);
+    this.assumptions = [
+      ...zoned.flatMap(({ assumptions }, number) =>
+        assumptions.map((note) => (files.length > 1 ? `${files[number].name}: ${note}` : note)),
+      ),
+      ...(this.#merged?.assumptions ?? []),
+    ];
     this.occurrences = new Int32Array(statements.list.length);
     this.firstRecord = new Int32Array(statements.list.length);
     for (let record = 0; record < this.count; record++) {
@@ -72,6 +89,29 @@ export class Log {
 
   get lineCount(): number {
     return this.files.reduce((sum, file) => sum + file.lineCount, 0);
+  }
+
+  /** NaN in a log with no times. */
+  get earliestTime(): number {
+    return this.time[this.span.earliest] ?? NaN;
+  }
+
+  get latestTime(): number {
+    return this.time[this.span.latest] ?? NaN;
+  }
+
+  /** Where filters and the timeline put each record: one with no time, such as a panic, is at the time before it. */
+  get timeOrNearest(): Float64Array {
+    if (this.#timeOrNearest) return this.#timeOrNearest;
+    let nearest = this.time.find((time) => !Number.isNaN(time)) ?? NaN;
+    return (this.#timeOrNearest = this.time.includes(NaN)
+      ? this.time.map((time) => (Number.isNaN(time) ? nearest : (nearest = time)))
+      : this.time);
+  }
+
+  /** How far apart two records are in milliseconds, whichever is the earlier. NaN if either has no time. */
+  timeBetween(one: number, other: number): number {
+    return Math.abs(this.time[other] - this.time[one]);
   }
 
   /** By statement: 1 where a test holds. A pass over all records reads this far faster than the statements. */
@@ -140,4 +180,15 @@ export class Log {
   entry(record: number): RecordEntry {
     return this.read(record).entry();
   }
+}
+
+/** A time since start-up has no place among dates, so beside them it counts as no time. */
+function withOneKindOfTime(time: Float64Array, clock: Uint8Array): Pick<Log, 'time' | 'clock'> {
+  const isElapsed = (kind: Clock): boolean => kind === Clock.Elapsed;
+  if (!clock.includes(Clock.Elapsed) || clock.every((kind: Clock) => kind === Clock.None || isElapsed(kind)))
+    return { time, clock };
+  return {
+    time: time.map((each, record) => (isElapsed(clock[record]) ? NaN : each)),
+    clock: clock.map((kind) => (isElapsed(kind) ? Clock.None : kind)),
+  };
 }

@@ -38,6 +38,7 @@ class Cursor {
   constructor(
     readonly file: IndexedFile,
     readonly number: number,
+    readonly times: Float64Array,
   ) {}
 
   segmentAt(step: number): number {
@@ -45,10 +46,10 @@ class Cursor {
   }
 
   timeAt(step: number): number {
-    const { time, clock } = this.file.table;
+    const { clock } = this.file.table;
     const segment = this.segmentAt(step);
     if ((clock[segment] as Clock) === Clock.Elapsed) return NaN;
-    return (clock[segment] as Clock) === Clock.NoYear ? time[segment] + this.#shift : time[segment];
+    return (clock[segment] as Clock) === Clock.NoYear ? this.times[segment] + this.#shift : this.times[segment];
   }
 
   /** Finds the span and the best kind of time that the file has. */
@@ -71,9 +72,13 @@ class Cursor {
   }
 }
 
-/** Interleaves files by time. */
-export function mergeByTime(files: readonly IndexedFile[], statements: readonly Statement[]): Merged {
-  const cursors = files.map((file, number) => new Cursor(file, number));
+/** Interleaves files by time. `times` has each file's, by segment. */
+export function mergeByTime(
+  files: readonly IndexedFile[],
+  times: readonly Float64Array[],
+  statements: readonly Statement[],
+): Merged {
+  const cursors = files.map((file, number) => new Cursor(file, number, times[number]));
   for (const cursor of cursors) cursor.survey();
   const assumptions = alignClocks(cursors);
   const compare = (a: number, b: number): number => (a < b ? -1 : a > b ? 1 : 0);

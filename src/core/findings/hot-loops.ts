@@ -50,7 +50,7 @@ export function findHotLoops(analysis: Analysis): Finding<HotLoopDetails>[] {
     const longest = streaks.reduce((best, streak) => (streak.count > best.count ? streak : best));
     const last = streaks.reduce((latest, streak) => Math.max(latest, streak.last), 0);
     const isRun = cycles.ofRecord[longest.first] !== NONE;
-    const lasted = log.time[longest.last] - log.time[longest.first];
+    const lasted = log.timeBetween(longest.first, longest.last);
     return {
       kind: 'hot-loop',
       severity: 'warning',
@@ -60,7 +60,7 @@ export function findHotLoops(analysis: Analysis): Finding<HotLoopDetails>[] {
         : `${log.statementOf(longest.first).form.origin}`,
       records: [streaks[0].first, last],
       count: streaks.reduce((sum, streak) => sum + streak.records, 0),
-      recovered: log.time[log.count - 1] - log.time[last] > PAUSE ? true : undefined,
+      recovered: streaks.every((streak) => log.latestTime - log.time[streak.last] > PAUSE) ? true : undefined,
       details: {
         record: longest.first,
         times: longest.count,
@@ -102,7 +102,7 @@ function hotStreaks(analysis: Analysis): Streak[] {
       records[topic]++;
       continue;
     }
-    if (count[topic] === 0 || isChange || time[record] - time[last[topic]] > PAUSE) {
+    if (count[topic] === 0 || isChange || log.timeBetween(last[topic], record) > PAUSE) {
       if (count[topic] >= UNENDED.count) close(topic);
       first[topic] = cycle === NONE ? record : cycles.first[cycle];
       count[topic] = records[topic] = 0;
@@ -119,8 +119,8 @@ function isHot(analysis: Analysis, { first, last, count }: Streak): boolean {
   const { log } = analysis;
   const isLine = analysis.cycles.ofRecord[first] === NONE;
   const { problem, mark, format } = log.statementOf(first);
-  const lasted = log.time[last] - log.time[first];
-  if (format === 'text' || lasted > MAX_MEAN_GAP * (count - 1) || analysis.isInPass(first)) return false;
+  const lasted = log.timeBetween(first, last);
+  if (format === 'text' || !(lasted <= MAX_MEAN_GAP * (count - 1)) || analysis.isInPass(first)) return false;
   // A line with no object may be about a different one each time, so it only counts when it is a failure.
   if (isLine && !problem && analysis.objectIdOf(first) === NONE && (mark === Mark.Outside || analysis.cycles.count > 0))
     return false;
@@ -129,7 +129,7 @@ function isHot(analysis: Analysis, { first, last, count }: Streak): boolean {
   for (let later = last + 1; later < log.count; later++) {
     const isOther =
       !Number.isNaN(log.time[later]) && analysis.sayings.firstRecord[analysis.sayings.ofRecord[later]] > last;
-    if (isOther || log.time[later] - log.time[last] > UNENDED.meanGap) return false;
+    if (isOther || log.timeBetween(last, later) > UNENDED.meanGap) return false;
   }
   return true;
 }

@@ -20,11 +20,12 @@ export function findSlowCycles(analysis: Analysis): Finding<{ longest: number; u
       const spans: number[] = [];
       for (let cycle = 0; cycle < cycles.count; cycle++)
         if (cycles.controller[cycle] === controller && isMeasured(cycle)) spans.push(durationOf(analysis, cycle));
-      return spans.length < MIN_CYCLES ? Infinity : Float64Array.from(spans).sort()[spans.length >> 1];
+      const known = Float64Array.from(spans).filter((span) => !Number.isNaN(span));
+      return known.length < MIN_CYCLES ? Infinity : known.sort()[known.length >> 1];
     });
   const byLoop = new Map<number, number[]>();
   for (let cycle = 0; cycle < cycles.count; cycle++) {
-    if (!isMeasured(cycle) || durationOf(analysis, cycle) < SLOW_ENOUGH_TO_MATTER) continue;
+    if (!isMeasured(cycle) || !(durationOf(analysis, cycle) >= SLOW_ENOUGH_TO_MATTER)) continue;
     const limit = Math.max(SLOW_ENOUGH_TO_MATTER, TIMES_THE_USUAL * medianOf(cycles.controller[cycle]));
     if (durationOf(analysis, cycle) >= limit) ensure(byLoop, analysis.loops.ofCycle[cycle], () => []).push(cycle);
   }

@@ -5,7 +5,7 @@ import { type ProfileKeys, Role } from '../syntax/formats/keys';
 import { klog, readKlogBody } from '../syntax/formats/klog';
 import { Rank } from '../syntax/formats/levels';
 import { Line } from '../syntax/formats/line';
-import { Clock, inNearestYear } from '../syntax/formats/stamp';
+import { Clock, inNearestYear, nearestZone } from '../syntax/formats/stamp';
 import { MAX_RECORD_BYTES } from '../limits';
 import { DOUBTFUL_WRAPPERS, SURE_WRAPPERS } from '../syntax/wrappers';
 import { stripColour } from '../syntax/wrappers/colour';
@@ -13,8 +13,6 @@ import { type Wrapper, Wrapping } from '../syntax/wrappers/wrapping';
 
 const MAX_WRAPPERS = 8;
 const TAB_WIDTH = 4;
-const ZONE_STEP = 15 * 60_000;
-const MAX_ZONE_OFFSET = 14 * 3_600_000;
 /** How long a line can take from the logger to the runtime that stamps it. */
 const MAX_WRITE_DELAY = 5000;
 
@@ -130,10 +128,10 @@ export class LineReader {
     if (stamp.clock === Clock.None || stamp.clock === Clock.Elapsed) return stamp.copy(outer);
     if (outer.clock !== Clock.Exact) return;
     const local = stamp.clock === Clock.NoYear ? this.#inYearOf(stamp.time, outer.time) : stamp.time;
-    const offset = Math.round((local - outer.time) / ZONE_STEP) * ZONE_STEP;
-    if (Math.abs(offset) > MAX_ZONE_OFFSET || Math.abs(local - offset - outer.time) > MAX_WRITE_DELAY) return;
+    const offset = nearestZone(local - outer.time, MAX_WRITE_DELAY);
+    if (offset === undefined) return;
     stamp.time = local - offset;
-    stamp.offset = offset | 0;
+    stamp.offset = offset;
     stamp.clock = Clock.Exact;
   }
 

@@ -4,6 +4,7 @@ import { patternTextOf } from './words/pieces';
 import type { Analysis } from '../analysis/analysis';
 import { CycleFlag } from '../analysis/cycle-table';
 import { type KubeObject, NONE } from '../analysis/kube-object';
+import { timeSpanOf } from '../analysis/time-span';
 import { describeFinding } from './words/findings';
 import { firstOf, lastOf } from '../findings/finding';
 import { PIECE } from '../index/record-table';
@@ -79,6 +80,7 @@ function* findingsJson({ findings, describer }: View): Generator<object> {
   for (const [group, members] of findings.entries()) {
     for (const finding of members) {
       const [first, last] = [firstOf(finding), lastOf(finding)];
+      const { earliest, latest } = timeSpanOf(log.time, finding.records);
       yield {
         kind: finding.kind,
         severity: finding.severity,
@@ -90,8 +92,8 @@ function* findingsJson({ findings, describer }: View): Generator<object> {
         group,
         recovered: finding.recovered ?? null,
         lastLine: log.lineOf(last) + 1,
-        time: isoTime(log.time[first], log.clock[first]),
-        lastTime: isoTime(log.time[last], log.clock[last]),
+        time: isoTime(log, earliest),
+        lastTime: isoTime(log, latest),
         file: log.fileOf(first).name,
       };
     }
@@ -116,7 +118,7 @@ export function* recordsJson(view: View): Generator<object> {
       line: first + 1,
       endLine: last + 1,
       format,
-      time: isoTime(log.time[record], log.clock[record]),
+      time: isoTime(log, record),
       level: level ?? null,
       message,
       object: analysis.objectOf(record)?.key ?? null,

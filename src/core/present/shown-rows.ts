@@ -8,12 +8,12 @@ import { toldApart } from './lookalikes';
 import { RowMembers } from './row-members';
 import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
+import { describePace } from './words/pace';
 import { describePoints } from './words/point-text';
 import { counted, formatCount, formatDuration } from './words/units';
 
-/** Two gaps this close, as a share of their length, are the same period. */
-const PERIOD_TOLERANCE = 0.15;
-const MIN_PERIOD = 1000;
+/** Times in whole seconds can put this much between records that are a moment apart. */
+const MIN_DURATION = 1000;
 
 /** How many characters the names of a wave's objects may take. */
 const NAMES_LENGTH = 40;
@@ -27,11 +27,9 @@ export class ShownRows {
   readonly records: Int32Array;
   readonly repeats: Int32Array;
   readonly first: Int32Array;
-  /** The first record of the row's last repeat. */
   readonly #last: Int32Array;
-  readonly #gap: Float32Array;
-  readonly #period: Float32Array;
-  readonly #periodVotes: Int32Array;
+  /** By record: for the first of a repeat, the first of the row's next repeat, or 0. */
+  readonly #nextRepeat: Int32Array;
   readonly #shown: Uint8Array | undefined;
   #sharedObjects: Uint8Array | undefined;
 
@@ -45,9 +43,7 @@ export class ShownRows {
     this.repeats = new Int32Array(count);
     this.first = new Int32Array(count);
     this.#last = new Int32Array(count);
-    this.#gap = new Float32Array(count);
-    this.#period = new Float32Array(count);
-    this.#periodVotes = new Int32Array(count);
+    this.#nextRepeat = new Int32Array(describer.analysis.log.count);
     this.rows = this.#count();
   }
 
@@ -131,7 +127,7 @@ export class ShownRows {
   }
 
   #countOf(row: number, isWave: boolean): string {
-    const { analysis, times } = this.describer;
+    const { analysis } = this.describer;
     const { rows, cycles } = analysis;
     const repeats = this.repeats[row];
     const kind: RowKind = rows.kind[row];
@@ -142,24 +138,13 @@ export class ShownRows {
     if (repeats === 1) {
       // A scheduler pass spends its time waiting for work.
       const duration = cycle === NONE || cycles.has(cycle, CycleFlag.Pass) ? 0 : durationOf(analysis, cycle);
-      return [...words, ...(duration >= MIN_PERIOD ? [`took ${formatDuration(duration)}`] : [])].join(' ');
+      return [...words, ...(duration > MIN_DURATION ? [`took ${formatDuration(duration)}`] : [])].join(' ');
     }
     if (kind === RowKind.StartUp) return `${words[0]} start-up lines`;
     if (kind === RowKind.Shutdown) return `${words[0]} shutdown lines`;
-    const votes = this.#periodVotes[row];
-    if (!isWave && votes > 0 && (votes + 1) * 2 >= repeats && this.#period[row] >= MIN_PERIOD)
-      words.push(`${this.#hasPauses(row) ? 'mostly ' : ''}every ${formatDuration(this.#period[row])}`);
-    const until = times.of(this.#last[row]);
-    if (until && until !== times.of(this.first[row])) words.push(`until ${until}`);
-    else if (until && words.length === 1) words.push('within 1s');
-    return words.join(' ');
-  }
-
-  /** Whether its repeats are too few to fill its span at their period. */
-  #hasPauses(row: number): boolean {
-    const { time } = this.describer.analysis.log;
-    const span = time[this.#last[row]] - time[this.first[row]];
-    return span > this.repeats[row] * this.#period[row] * (1 + PERIOD_TOLERANCE);
+    const starts = [this.first[row]];
+    while (starts.length < repeats) starts.push(this.#nextRepeat[starts[starts.length - 1]]);
+    return [...words, describePace(this.describer, starts, this.#last[row], !isWave)].join(' ').trimEnd();
   }
 
   #count(): Int32Array {
@@ -168,6 +153,7 @@ export class ShownRows {
     const shown = this.#shown;
     const order = new Int32Array(rows.count);
     const isCounted = new Uint8Array(cycles.count);
+    const lastRepeat = new Int32Array(rows.count);
     let rowCount = 0;
     for (let record = 0; record < log.count; record++) {
       if (shown && shown[record] === 0) continue;
@@ -178,27 +164,15 @@ export class ShownRows {
         first[row] = record;
         order[rowCount++] = row;
       }
+      this.#last[row] = record;
       if (rows.kind[row] === RowKind.Run) {
         if (isCounted[cycles.ofRecord[record]] === 1) continue;
         isCounted[cycles.ofRecord[record]] = 1;
       }
-      if (repeats[row]++ > 0) this.#noteGap(row, log.time[record] - log.time[this.#last[row]]);
-      this.#last[row] = record;
+      if (repeats[row]++ > 0) this.#nextRepeat[lastRepeat[row]] = record;
+      lastRepeat[row] = record;
     }
     return order.subarray(0, rowCount);
-  }
-
-  /** Finds the period that most gaps share, by a running majority vote among gaps that match the one before. */
-  #noteGap(row: number, gap: number): void {
-    const isSteady = Math.abs(gap - this.#gap[row]) <= gap * PERIOD_TOLERANCE;
-    this.#gap[row] = gap;
-    if (!isSteady) return;
-    if (Math.abs(gap - this.#period[row]) <= gap * PERIOD_TOLERANCE) this.#periodVotes[row]++;
-    else if (this.#periodVotes[row] > 1) this.#periodVotes[row]--;
-    else {
-      this.#period[row] = gap;
-      this.#periodVotes[row] = 1;
-    }
   }
 }
 

@@ -6,9 +6,6 @@ import type { Condition } from './filter';
 import { objectCriterion } from './object-criterion';
 import { fieldSearch, patternSearch, textSearch } from './searches';
 
-/** How far back a record with no time of its own, such as a panic, looks for one. */
-const MAX_UNTIMED_RECORDS = 1000;
-
 /** What each type of condition means. Each throws a `Refusal` for a value that it cannot read. */
 export const CRITERIA: Record<Condition['type'], (value: string, context: Context) => Criterion> = {
   object: (value, { analysis }) => objectCriterion(value, analysis),
@@ -67,12 +64,6 @@ function lastUnitOf(time: string): number {
 }
 
 function byTime({ analysis }: Context, holds: (time: number) => boolean): Criterion {
-  const { time } = analysis.log;
-  return {
-    test(record) {
-      for (let before = record; before >= 0 && record - before < MAX_UNTIMED_RECORDS; before--)
-        if (!Number.isNaN(time[before])) return holds(time[before]);
-      return false;
-    },
-  };
+  const time = analysis.log.timeOrNearest;
+  return { test: (record) => holds(time[record]) };
 }

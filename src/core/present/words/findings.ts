@@ -1,6 +1,6 @@
 import type { Accent } from '../row-layout';
 import { countOf, type FindingGroup } from '../../findings';
-import { type Finding, firstOf, lastOf } from '../../findings/finding';
+import type { Finding } from '../../findings/finding';
 import { oneLine } from '../../syntax/payloads/printable';
 import type { Describer } from './describer';
 import { kindOf } from './finding-kinds';
@@ -9,7 +9,7 @@ import { counted, formatCount } from './units';
 /** A finding as one plain sentence: object, what happened, when, and whether it recovered. */
 export function describeFinding(describer: Describer, finding: Finding): string {
   const { object, recovered, kind } = finding;
-  const when = describer.times.span(firstOf(finding), lastOf(finding));
+  const when = describer.times.span(finding.records);
   const outcome =
     recovered === undefined ? '' : !recovered ? 'not recovered' : kind === 'hot-loop' ? 'stopped' : 'recovered';
   const aside = [when, outcome].filter(Boolean).join(', ');

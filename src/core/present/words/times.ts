@@ -1,5 +1,6 @@
 import type { Log } from '../../analysis/log';
-import { Clock, DAY } from '../../syntax/formats/stamp';
+import { timeSpanOf } from '../../analysis/time-span';
+import { Clock, DAY, formatZone, inNearestYear } from '../../syntax/formats/stamp';
 
 export const ZONES = ['utc', 'local', 'written'] as const;
 export type Zone = (typeof ZONES)[number];
@@ -15,10 +16,11 @@ function isoSecond(seconds: number): string {
   return `${lastDay.text}${two(Math.floor(rest / 3600))}:${two(Math.floor(rest / 60) % 60)}:${two(rest % 60)}`;
 }
 
-/** The time in ISO 8601, leaving out a year or a zone that the log did not give. Null if it gave no time. */
-export function isoTime(time: number, clock: Clock): string | null {
+/** A record's time in ISO 8601, leaving out a year or a zone that the log did not give. Null if it gave no time. */
+export function isoTime(log: Log, record: number): string | null {
+  const clock: Clock = log.clock[record] ?? Clock.None;
   if (clock === Clock.None || clock === Clock.Elapsed) return null;
-  const microseconds = Math.round(time * 1000);
+  const microseconds = Math.round(log.time[record] * 1000);
   const seconds = Math.floor(microseconds / 1e6);
   const fraction = String(microseconds - seconds * 1e6)
     .padStart(6, '0')
@@ -29,7 +31,7 @@ export function isoTime(time: number, clock: Clock): string | null {
 
 /** Writes the times of one log's records, as short as the log's span allows. */
 export class Times {
-  /** The first and last records that have a time, or -1. */
+  /** The records with the earliest and the latest time, or -1. */
   readonly first: number;
   readonly last: number;
   readonly #log: Log;
@@ -41,12 +43,10 @@ export class Times {
   constructor(log: Log, zone: Zone) {
     this.#log = log;
     this.#zone = zone;
-    const clocks = log.clock.subarray(0, log.count);
-    this.first = clocks.findIndex((clock: Clock) => clock !== Clock.None);
-    this.last = clocks.findLastIndex((clock: Clock) => clock !== Clock.None);
+    ({ earliest: this.first, latest: this.last } = log.span);
     this.#best =
-      [Clock.Exact, Clock.NoZone].map((clock) => clocks.indexOf(clock)).find((record) => record >= 0) ?? this.first;
-    this.#showsDate = Math.abs(log.time[this.last] - log.time[this.first]) >= DAY / 2;
+      [Clock.Exact, Clock.NoZone].map((clock) => log.clock.indexOf(clock)).find((record) => record >= 0) ?? this.first;
+    this.#showsDate = log.latestTime - log.earliestTime >= DAY / 2;
   }
 
   get width(): number {
@@ -62,9 +62,11 @@ export class Times {
   }
 
   /** `at 18:25:19` or `18:25:19 to 18:30:07`. */
-  span(first: number, last: number): string {
-    const [from, to] = [this.of(first), this.of(last)];
-    return from && to && from !== to ? `${from} to ${to}` : from && `at ${from}`;
+  span(records: readonly number[]): string {
+    const { earliest, latest } = timeSpanOf(this.#log.time, records);
+    if (earliest < 0) return '';
+    const [from, to] = [this.of(earliest), this.of(latest)];
+    return from !== to ? `${from} to ${to}` : `at ${from}`;
   }
 
   /** The whole log's span, with what it does and does not say of year and zone. */
@@ -73,7 +75,7 @@ export class Times {
     const clock: Clock = this.#log.clock[this.#best];
     if (clock === Clock.Elapsed) return `${this.of(this.first)} to ${this.of(this.last)} after start-up`;
     const [from, to] = [this.first, this.last].map((record) =>
-      this.#full(record).slice(clock === Clock.NoYear ? 5 : 0, 19),
+      this.#full(record, this.#zone === 'written' ? this.#best : record).slice(clock === Clock.NoYear ? 5 : 0, 19),
     );
     return `${from} to ${from.slice(0, -8) === to.slice(0, -8) ? to.slice(-8) : to} ${this.clockNote()}`;
   }
@@ -83,10 +85,7 @@ export class Times {
     if (clock === Clock.Elapsed) return '(time since start-up)';
     if (clock !== Clock.Exact) return clock === Clock.NoYear ? '(year and zone not logged)' : '(zone not logged)';
     if (zone === 'local') return 'local time';
-    const minutes = zone === 'written' ? this.#offsetOf(this.#best) / 60_000 : 0;
-    return minutes === 0
-      ? 'UTC'
-      : `UTC${minutes < 0 ? '-' : '+'}${new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16)}`;
+    return formatZone(zone === 'written' ? this.#offsetOf(this.#best) : 0);
   }
 
   /** Reads `18:25`, `09-25 18:25:19` or an ISO time as the reader sees times in this log. NaN if it is none of them. */
@@ -97,11 +96,15 @@ export class Times {
       );
     if (!match?.[0]) return NaN;
     const start = this.first < 0 ? '1970-01-01' : this.#full(this.first);
-    const [, year = start.slice(0, 4), day, hour = '0', rest = '00', zone] = match;
-    const written = Date.parse(`${year}-${day ?? start.slice(5, 10)}T${hour.padStart(2, '0')}:${rest}${zone ?? 'Z'}`);
+    const [, year, day, hour = '0', rest = '00', zone] = match;
+    const written = Date.parse(
+      `${year ?? start.slice(0, 4)}-${day ?? start.slice(5, 10)}T${hour.padStart(2, '0')}:${rest}${zone ?? 'Z'}`,
+    );
     const time = zone || this.first < 0 ? written : written - this.#offsetOf(this.#best);
+    const knowsYear = year !== undefined && this.#log.clock[this.#best] !== Clock.NoYear;
+    if (day) return knowsYear ? time : inNearestYear(time, (this.#log.earliestTime + this.#log.latestTime) / 2);
     // A bare time of day in a log that runs past midnight.
-    return !day && time < this.#log.time[this.first] - 3_600_000 && time + DAY <= this.#log.time[this.last] + 3_600_000
+    return time < this.#log.earliestTime - 3_600_000 && time + DAY <= this.#log.latestTime + 3_600_000
       ? time + DAY
       : time;
   }
@@ -113,18 +116,19 @@ export class Times {
     return clock === Clock.Exact ? text : text.slice(clock === Clock.NoZone ? 0 : clock === Clock.NoYear ? 5 : 11, -1);
   }
 
-  #full(record: number): string {
+  #full(record: number, inZoneOf = record): string {
     // Half a microsecond makes up for fractions that a double cannot hold.
-    const time = Math.floor(this.#log.time[record] + 0.0005) + this.#offsetOf(record);
+    const time = Math.floor(this.#log.time[record] + 0.0005) + this.#offsetOf(inZoneOf);
     const seconds = Math.floor(time / 1000);
     return `${isoSecond(seconds).replace('T', ' ')}.${String(time - seconds * 1000).padStart(3, '0')}`;
   }
 
   #offsetOf(record: number): number {
     const log = this.#log;
-    if (this.#zone === 'utc' || log.clock[record] !== Clock.Exact) return 0;
-    return this.#zone === 'local'
-      ? -new Date(log.time[record]).getTimezoneOffset() * 60_000
-      : log.entry(record).zoneOffset;
+    if (this.#zone === 'utc' || log.clock[this.#best] !== Clock.Exact) return 0;
+    if (this.#zone === 'local') return -new Date(log.time[record]).getTimezoneOffset() * 60_000;
+    if (log.clock[record] === Clock.Exact) return log.entry(record).zoneOffset;
+    // The index has the time as it was written, though perhaps in another year.
+    return Math.round(log.fileOf(record).table.time[log.segmentOf(record)] - log.time[record]) % DAY;
   }
 }

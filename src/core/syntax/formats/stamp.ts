@@ -16,6 +16,8 @@ export const DAY = 86_400_000;
 /** Times with no year are held in this one until their neighbours show a better. */
 const PLACEHOLDER_YEAR = 2001;
 const PLACEHOLDER_LEAP_YEAR = 2000;
+const ZONE_STEP = 15 * 60_000;
+const MAX_ZONE_OFFSET = 14 * 3_600_000;
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 const MAX_DATE_LENGTH = 40;
 const LETTER_T = 84;
@@ -178,4 +180,15 @@ export function inNearestYear(time: number, anchor: number): number {
   const date = new Date(Math.floor(time));
   const years = Math.round((anchor - time) / (365.25 * DAY));
   return date.setUTCFullYear(date.getUTCFullYear() + years) + (time - Math.floor(time));
+}
+
+/** The zone of a clock that is `lead` milliseconds ahead of UTC, if there is one within `tolerance`. */
+export function nearestZone(lead: number, tolerance: number): number | undefined {
+  const zone = Math.round(lead / ZONE_STEP) * ZONE_STEP;
+  return Math.abs(zone) <= MAX_ZONE_OFFSET && Math.abs(lead - zone) <= tolerance ? zone | 0 : undefined;
+}
+
+/** `UTC` or `UTC+05:30`. */
+export function formatZone(offset: number): string {
+  return offset === 0 ? 'UTC' : `UTC${offset < 0 ? '-' : '+'}${new Date(Math.abs(offset)).toISOString().slice(11, 16)}`;
 }

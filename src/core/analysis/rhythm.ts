@@ -1,0 +1,51 @@
+/** A gap this close to the typical one, as a share of it, is on the beat. */
+const TOLERANCE = 0.15;
+/** The share of gaps that must be on the beat. */
+const STEADY_SHARE = 0.75;
+/** A gap of this many periods is a pause. One missed beat is only a stray. */
+const PAUSE = 2.5;
+/** With more pauses than this, the beats must also fill most of the time, or they are only bursts. */
+const FEW_PAUSES = 2;
+/** The typical gap is the median of at most this many, evenly spread. */
+const SAMPLE = 255;
+
+export interface Pause {
+  /** The record before it. */
+  readonly after: number;
+  readonly length: number;
+}
+
+/** All lengths are in milliseconds. */
+export interface Rhythm {
+  /** The typical gap. */
+  readonly period: number;
+  /** In order of time. */
+  readonly pauses: readonly Pause[];
+  /** How many gaps are neither on the beat nor pauses. */
+  readonly strays: number;
+}
+
+/** The steady rhythm that records keep, in whatever order they were logged. Undefined if they show none. */
+export function rhythmOf(time: Float64Array, records: readonly number[]): Rhythm | undefined {
+  const gapCount = records.length - 1;
+  if (gapCount < 2 || records.some((record) => Number.isNaN(time[record]))) return undefined;
+  const isInOrder = records.every((record, index) => index === 0 || time[record] >= time[records[index - 1]]);
+  const ordered = isInOrder ? records : records.toSorted((a, b) => time[a] - time[b]);
+  const gapAt = (index: number): number => time[ordered[index + 1]] - time[ordered[index]];
+  const size = Math.min(gapCount, SAMPLE);
+  const sample = Float64Array.from({ length: size }, (_, index) => gapAt(Math.floor((index * gapCount) / size)));
+  const period = sample.sort()[(size - 1) >> 1];
+  if (period === 0) return undefined;
+
+  const pauses: Pause[] = [];
+  let beats = 0;
+  for (let index = 0; index < gapCount; index++) {
+    const gap = gapAt(index);
+    if (Math.abs(gap - period) <= period * TOLERANCE) beats++;
+    else if (gap >= period * PAUSE) pauses.push({ after: ordered[index], length: gap });
+  }
+  const paused = pauses.reduce((sum, { length }) => sum + length, 0);
+  const isBursts = pauses.length > FEW_PAUSES && paused > beats * period;
+  if (beats < gapCount * STEADY_SHARE || isBursts) return undefined;
+  return { period, pauses, strays: gapCount - beats - pauses.length };
+}
