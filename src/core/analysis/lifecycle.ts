@@ -34,7 +34,8 @@ export interface Shortfall {
   last: number;
   count: number;
   lowest: Facts;
-  isOver: boolean;
+  /** What ended it: enough replicas, or the end of the object in some state. */
+  end: 'filled' | State | undefined;
 }
 
 /** A change of state, in the log's own words. */
@@ -44,9 +45,12 @@ export interface Change {
   readonly about: 'object' | 'life' | 'pod' | 'replicas';
   readonly pod?: Pod;
   readonly from: string;
-  readonly to: string;
+  /** A pod that is `requested` becomes `created` once a later record confirms it. */
+  to: string;
   readonly state: State;
   exitCode?: number;
+  /** For a failure: why. This and the exit code can come from a later record. */
+  reason?: string;
   /** For a pod that is created again: how it ended before. */
   readonly after?: State;
   readonly counts?: readonly [before: Facts | undefined, now: Facts];
@@ -65,7 +69,12 @@ export interface Life {
 export class Lifecycle {
   state: State = 'unknown';
   status = '';
+  /** Why it has this status. */
   reason = '';
+  /** The change by which it failed, while it stays so. */
+  failure: Change | undefined;
+  /** The record that began this life, if there was one before it. */
+  born = 0;
   readonly lives: Life[] = [];
   readonly history: Change[] = [];
   readonly pods = new Map<string, Pod>();
@@ -74,13 +83,15 @@ export class Lifecycle {
   readonly formerPods: Pod[] = [];
   readonly formerReplicas: Replicas[] = [];
 
-  beginLife(): void {
+  beginLife(record: number): void {
+    this.born = record;
     for (const pod of this.pods.values()) this.formerPods.push(pod);
     for (const replicas of this.replicas.values()) this.formerReplicas.push(replicas);
     this.pods.clear();
     this.replicas.clear();
     this.state = 'unknown';
     this.status = this.reason = '';
+    this.failure = undefined;
   }
 }
 

@@ -92,6 +92,7 @@ function findStretches(inputs: RowInputs, stretches: Stretches, stretchOf: Int32
     if (cycle === NONE)
       stretchOf[record] = number === PIECE || log.statements[number].isFiller ? NONE : placeLooseRecord(record);
     else if (cycles.first[cycle] === record) {
+      if (late[number] === 1 && isLateNews(record)) changing[cycle] = 1;
       opensRow[cycle] = changing[cycle] | Number(stretches.isNew(loops.ofCycle[cycle], runs.signature[cycle]));
       stretchOf[record] = stretches.extend(
         record,

@@ -1,11 +1,12 @@
 import { lastAtMost } from '../bytes/tables';
 import type { State } from '../meaning/profiles/vocabulary';
 import { PIECE } from '../index/record-table';
-import { type Facts, isLate } from '../meaning/statement';
+import { type Facts, isLate, Mark } from '../meaning/statement';
 import { type KubeObject, NONE } from './kube-object';
-import { type Change, Lifecycle, type Pod, type Replicas } from './lifecycle';
+import { type Change, Lifecycle, type Pod, type Replicas, type Shortfall } from './lifecycle';
 import type { Log } from './log';
 import type { Objects } from './objects';
+import { Uids } from './uids';
 
 /** Within this time of a pod's creation, a second report of it is an echo and a report of its end is stale. */
 const ECHO_TIME = 2000;
@@ -20,15 +21,19 @@ function isFinished(state: State): boolean {
 export class StateChanges {
   /** In the order of their records. */
   readonly changes: Change[] = [];
+  /** The changes by which objects failed. A second word for the same failure is not among them. */
+  readonly failures: Change[] = [];
   /** By record: 1 if it changes something that is worth a mention. */
   readonly isChange: Uint8Array;
   readonly #lifecycles: (Lifecycle | undefined)[];
   readonly #log: Log;
   readonly #objects: Objects;
+  readonly #uids: Uids;
 
   constructor(log: Log, objects: Objects) {
     this.#log = log;
     this.#objects = objects;
+    this.#uids = new Uids(log, objects);
     this.#lifecycles = new Array<undefined>(objects.list.length).fill(undefined);
     this.isChange = new Uint8Array(log.count);
     const list = log.statements;
@@ -72,6 +77,8 @@ export class StateChanges {
     const { lives } = lifecycle;
     const current = lives.at(-1);
     if (current?.uid === uid) return true;
+    if (this.#uids.isForeign(object.id, uid)) return false;
+    if (!this.#uids.areSuccessive(object.id)) return true;
     if (lives.slice(-RECENT_LIVES).some((life) => life.uid === uid)) return false;
     lives.push({ uid, first: current ? record : object.first, state: 'unknown' });
     if (!current) return true;
@@ -84,32 +91,48 @@ export class StateChanges {
       to: 'created again',
       state: 'unknown',
     });
-    lifecycle.beginLife();
+    lifecycle.beginLife(record);
     return true;
   }
 
   #apply(record: number, object: KubeObject, lifecycle: Lifecycle, facts: Facts): void {
-    if (facts.reason) lifecycle.reason = facts.reason;
-    if (facts.status) this.#setStatus(record, object, lifecycle, facts.status, false);
+    if (facts.status) this.#setStatus(record, object, lifecycle, { status: facts.status, previous: facts.previous });
+    if (facts.reason && !facts.pod) {
+      lifecycle.reason = facts.reason;
+      if (lifecycle.failure) lifecycle.failure.reason ??= facts.reason;
+    }
     if (facts.running !== undefined && facts.replicaType)
       this.#setCounts(record, object, lifecycle, facts, facts.replicaType);
     else if ((facts.pod ?? facts.index) && facts.podStatus !== 'refused')
       this.#setPod(record, object, lifecycle, facts);
   }
 
-  #setStatus(record: number, object: KubeObject, lifecycle: Lifecycle, word: string, isImplied: boolean): void {
+  #setStatus(
+    record: number,
+    object: KubeObject,
+    lifecycle: Lifecycle,
+    { status: word, previous }: { status: string; previous?: string },
+    isImplied = false,
+  ): void {
     const status = word.toLowerCase();
+    // What had no status before is not the object that ran under this name, though no UID says so.
+    const hasRun = lifecycle.state === 'running' || (isFinished(lifecycle.state) && status !== lifecycle.status);
+    if (previous === '' && hasRun) lifecycle.beginLife(record);
     // An operator that restarts announces every object as created again.
-    if (
-      status === lifecycle.status ||
-      (status === 'created' && lifecycle.status !== '' && lifecycle.state !== 'deleted')
-    )
-      return;
+    const isAnnouncement =
+      status === 'created' && !previous && lifecycle.status !== '' && lifecycle.state !== 'deleted';
+    if (status === lifecycle.status || isAnnouncement) return;
     const state = this.#log.rulebook.stateOf(status);
-    this.#note(lifecycle, { record, object, about: 'object', from: lifecycle.status, to: status, state, isImplied });
+    // The log may have missed a step, so the record's own word on what came before is the better one.
+    const from = lifecycle.status && previous && previous !== status ? previous : lifecycle.status;
+    const change: Change = { record, object, about: 'object', from, to: status, state, isImplied };
+    this.#note(lifecycle, change);
+    lifecycle.failure = state === 'failed' ? (lifecycle.failure ?? change) : undefined;
+    if (lifecycle.failure === change) this.failures.push(change);
     lifecycle.status = status;
+    lifecycle.reason = lifecycle.failure?.reason ?? '';
     lifecycle.state = state;
-    if (isFinished(state)) for (const replicas of lifecycle.replicas.values()) endShortfall(replicas, record);
+    if (isFinished(state)) for (const replicas of lifecycle.replicas.values()) endShortfall(replicas, record, state);
   }
 
   #setCounts(record: number, object: KubeObject, lifecycle: Lifecycle, counts: Facts, type: string): void {
@@ -119,8 +142,9 @@ export class StateChanges {
     replicas.counts = counts;
     replicas.last = record;
     const { running = 0, expected = 0 } = counts;
-    if (running >= expected || isFinished(lifecycle.state)) endShortfall(replicas, record);
+    if (running >= expected || isFinished(lifecycle.state)) endShortfall(replicas, record, 'filled');
     else extendShortfall(replicas, record);
+    if (counts.podStatus) this.#setEveryPod(record, object, lifecycle, counts.podStatus);
     if (before === counts || (before && haveSameCounts(before, counts))) return;
 
     this.#note(lifecycle, {
@@ -133,7 +157,7 @@ export class StateChanges {
       counts: [before, counts],
     });
     if (running > 0 && (lifecycle.status === '' || lifecycle.state === 'pending'))
-      this.#setStatus(record, object, lifecycle, 'running', true);
+      this.#setStatus(record, object, lifecycle, { status: 'running' }, true);
     const replicaType = type.toLowerCase();
     const live = [...lifecycle.pods.values()].filter(
       (pod) => pod.replicaType === replicaType && !isFinished(pod.state),
@@ -151,16 +175,37 @@ export class StateChanges {
     const { exitCode } = facts;
     const name = facts.pod ?? `${object.name}-${facts.replicaType?.toLowerCase()}-${facts.index}`;
     const pod = lifecycle.pods.get(name) ?? this.#addPod(record, object, lifecycle, name, facts.replicaType);
-    const status = exitCode === undefined ? facts.podStatus : exitCode === 0 ? 'succeeded' : 'failed';
-    if (!status) return;
+    const ending = exitCode === undefined ? undefined : exitCode === 0 ? 'succeeded' : 'failed';
+    const status = ending ?? facts.podStatus;
+    if (status) this.#setPodStatus(record, object, lifecycle, pod, status, exitCode);
+    const last = pod.history.at(-1);
+    if (last?.state === 'failed') last.reason ??= facts.reason;
+    if (ending && facts.podStatus === 'deleted') this.#setPodStatus(record, object, lifecycle, pod, 'deleted');
+  }
+
+  #setEveryPod(record: number, object: KubeObject, lifecycle: Lifecycle, status: string): void {
+    const state = this.#log.rulebook.stateOf(status);
+    for (const pod of lifecycle.pods.values())
+      if (pod.state !== state) this.#movePod(record, object, lifecycle, pod, status, state, { isImplied: true });
+  }
+
+  #setPodStatus(
+    record: number,
+    object: KubeObject,
+    lifecycle: Lifecycle,
+    pod: Pod,
+    status: string,
+    exitCode?: number,
+  ): void {
     const { time } = this.#log;
     const isFresh = pod.created !== NONE && !(time[record] - time[pod.created] > ECHO_TIME);
     if (status === 'requested' || status === 'created') {
       const isEcho = pod.status === 'requested' || (pod.status === 'created' && (isFresh || status === 'requested'));
       if (!isEcho)
-        this.#movePod(record, object, lifecycle, pod, 'created', 'pending', {
+        this.#movePod(record, object, lifecycle, pod, status, 'pending', {
           after: pod.history.length > 0 ? (pod.outcome ?? 'unknown') : undefined,
         });
+      else if (status === 'created') pod.history.at(-1)!.to = status;
       if (!isEcho || status === 'created') pod.created = record;
       if (pod.status !== 'created' || !isEcho) pod.status = status;
       pod.outcome = undefined;
@@ -223,6 +268,11 @@ export class StateChanges {
     if (!lifecycle) return;
     const life = lifecycle.lives.at(-1);
     if (life) life.state = lifecycle.state;
+    // An event is sent when something changes, so its counts hold for as long as the log goes on with the object.
+    for (const { shortfalls, last } of lifecycle.replicas.values()) {
+      const open = shortfalls.at(-1);
+      if (open && !open.end && this.#log.statementOf(last).mark === Mark.Event) open.last = object.last;
+    }
     // That a pod was created says nothing of its state later, unless the operator goes on counting it.
     const isCounted = lifecycle.replicas.size > 0 && !isFinished(lifecycle.state);
     for (const pod of lifecycle.pods.values()) {
@@ -239,8 +289,8 @@ function haveSameCounts(a: Facts, b: Facts): boolean {
 
 function extendShortfall({ shortfalls, counts }: Replicas, record: number): void {
   const current = shortfalls.at(-1);
-  if (!current || current.isOver) {
-    shortfalls.push({ first: record, last: record, count: 1, lowest: counts, isOver: false });
+  if (!current || current.end) {
+    shortfalls.push({ first: record, last: record, count: 1, lowest: counts, end: undefined });
     return;
   }
   current.last = record;
@@ -248,9 +298,9 @@ function extendShortfall({ shortfalls, counts }: Replicas, record: number): void
   if (counts.running! < current.lowest.running!) current.lowest = counts;
 }
 
-function endShortfall({ shortfalls }: Replicas, record: number): void {
+function endShortfall({ shortfalls }: Replicas, record: number, end: Shortfall['end']): void {
   const current = shortfalls.at(-1);
-  if (!current || current.isOver) return;
+  if (!current || current.end) return;
   current.last = record;
-  current.isOver = true;
+  current.end = end;
 }

@@ -2,32 +2,38 @@ import type { Analysis } from '../analysis/analysis';
 import type { KubeObject } from '../analysis/kube-object';
 import type { Change, Pod } from '../analysis/lifecycle';
 import { ensure } from '../bytes/tables';
+import type { State } from '../meaning/profiles/vocabulary';
 import type { Finding } from './finding';
 
 /** A pod that is created this many times is in a loop, however it ended each time. */
 const OVER_AND_OVER = 3;
 
-export function findFailedJobs({ states, log }: Analysis): Finding<{ reason: string }>[] {
-  const byObject = new Map<KubeObject, number[]>();
-  for (const { about, state, object, record } of states.changes) {
-    if (about === 'object' && state === 'failed' && !(object.kind === 'Pod' && object.owner))
-      ensure(byObject, object, () => []).push(record);
+/** One finding for each object and reason. */
+export function findFailedJobs({ states }: Analysis): Finding<{ reason: string }>[] {
+  const alike = new Map<string, Change[]>();
+  for (const change of states.failures) {
+    const { object, reason = '' } = change;
+    if (!(object.kind === 'Pod' && object.owner)) ensure(alike, `${object.id} ${reason}`, () => []).push(change);
   }
-  return [...byObject].map(([object, records]) => {
-    const reason =
-      log.statementOf(records[records.length - 1]).facts?.reason ?? states.lifecycleOf(object)?.reason ?? '';
-    const recovered = ['running', 'succeeded'].includes(states.stateOf(object)) ? true : undefined;
+  return [...alike.values()].map((changes) => {
+    const { object, record, reason = '' } = changes[changes.length - 1];
+    const isWellNow = isWell(states.stateOf(object));
     return {
       kind: 'job-failed',
-      severity: recovered ? 'warning' : 'error',
+      severity: isWellNow ? 'warning' : 'error',
       object,
       cause: reason.replaceAll(object.name, ''),
-      records,
-      count: records.length,
-      recovered,
+      records: changes.map((change) => change.record),
+      count: changes.length,
+      // That another of its name does well is no recovery of the one that failed.
+      recovered: isWellNow && record >= states.lifecycleOf(object)!.born ? true : undefined,
       details: { reason },
     };
   });
+}
+
+function isWell(state: State): boolean {
+  return state === 'running' || state === 'succeeded';
 }
 
 /** Each pod's changes that pass a test, over all lives of its job. */
@@ -44,20 +50,20 @@ function changesByPod({ states }: Analysis, test: (change: Change) => boolean): 
   return [...byObject.values()].flatMap((byPod) => [...byPod.values()]);
 }
 
-export function findFailedPods(analysis: Analysis): Finding<{ pod: Pod; exitCode: number | undefined }>[] {
+export function findFailedPods(analysis: Analysis): Finding<Pick<Change, 'exitCode' | 'reason'> & { pod: Pod }>[] {
   return changesByPod(analysis, ({ state }) => state === 'failed').map((changes) => {
-    const { object, exitCode, pod } = changes[changes.length - 1] as Change & { pod: Pod };
-    const recovered =
-      pod.state === 'running' || pod.state === 'succeeded' || analysis.states.stateOf(object) === 'succeeded';
+    const { object, record, exitCode, reason, pod } = changes[changes.length - 1] as Change & { pod: Pod };
+    const { state, born } = analysis.states.lifecycleOf(object)!;
+    const recovered = isWell(pod.state) || (state === 'succeeded' && record >= born);
     return {
       kind: 'pod-failed',
       severity: recovered ? 'warning' : 'error',
       object,
-      cause: String(exitCode),
-      records: changes.map(({ record }) => record),
+      cause: `${exitCode} ${reason?.replaceAll(pod.name, '') ?? ''}`,
+      records: changes.map((change) => change.record),
       count: changes.length,
       recovered,
-      details: { pod, exitCode },
+      details: { pod, exitCode, reason },
     };
   });
 }
@@ -65,22 +71,24 @@ export function findFailedPods(analysis: Analysis): Finding<{ pod: Pod; exitCode
 type Recreation = Finding<{ pod: Pod; afterSuccess: boolean }>;
 
 export function findRecreatedPods(analysis: Analysis): Recreation[] {
-  return changesByPod(analysis, ({ after }) => after !== undefined).flatMap((changes): Recreation[] => {
-    const afterSuccess = changes.some(({ after }) => after === 'succeeded');
-    if (!afterSuccess && changes.length + 1 < OVER_AND_OVER) return [];
-    const { object, pod } = changes[0] as Change & { pod: Pod };
-    const records = changes.map(({ record }) => record);
-    return [
-      {
-        kind: 'pod-recreated',
-        severity: 'warning',
-        object,
-        cause: String(afterSuccess),
-        records,
-        count: records.length,
-        recovered: undefined,
-        details: { pod, afterSuccess },
-      },
-    ];
-  });
+  return changesByPod(analysis, ({ after, to }) => after !== undefined && to === 'created').flatMap(
+    (changes): Recreation[] => {
+      const afterSuccess = changes.some(({ after }) => after === 'succeeded');
+      if (!afterSuccess && changes.length + 1 < OVER_AND_OVER) return [];
+      const { object, pod } = changes[0] as Change & { pod: Pod };
+      const records = changes.map(({ record }) => record);
+      return [
+        {
+          kind: 'pod-recreated',
+          severity: 'warning',
+          object,
+          cause: String(afterSuccess),
+          records,
+          count: records.length,
+          recovered: undefined,
+          details: { pod, afterSuccess },
+        },
+      ];
+    },
+  );
 }

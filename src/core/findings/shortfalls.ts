@@ -15,14 +15,14 @@ export function findShortfalls({ objects, log, states }: Analysis): Shortfall[] 
       shortfalls
         .filter(({ first, last }) => log.time[last] - log.time[first] >= MIN_SHORTFALL)
         .slice(-MAX_FOR_REPLICA_TYPE)
-        .map(({ first, last, count, lowest, isOver }): Shortfall => ({
+        .map(({ first, last, count, lowest, end }): Shortfall => ({
           kind: 'replica-shortfall',
           severity: 'warning',
           object,
           cause: `${object.id} ${type} ${first}`,
           records: [first, last],
           count,
-          recovered: isOver ? states.stateOf(object) !== 'failed' : false,
+          recovered: end === 'deleted' ? undefined : end === 'filled' || end === 'succeeded',
           details: { replicaType: type, lasted: log.time[last] - log.time[first], lowest },
         })),
     ),

@@ -77,7 +77,8 @@ export function problemOf(
   words: Names,
 ): Problem | undefined {
   const kind =
-    kindOf(entry, event) ?? (notice === 'eviction' ? 'warning-event' : notice === 'crash' ? 'error' : undefined);
+    kindOf(entry, event) ??
+    (notice === 'eviction' || notice === 'warning' ? 'warning-event' : notice === 'crash' ? 'error' : undefined);
   if (!kind) return undefined;
   const gravity = gravityOf(kind, entry);
   return {

@@ -202,7 +202,8 @@ function candidate(key: KeyUse, value: string, firsts: Firsts, entry: RecordEntr
       return readKubeRsReference(value);
     case Use.Name: {
       const isReconciled = entry.idKey === 'reconcileID' || firsts[Use.ControllerKind] !== undefined;
-      if (isReconciled) return [new Identity(namespace ?? '', value), Score.Reconciled];
+      if (isReconciled)
+        return [new Identity(namespace ?? '', value), namesChild(entry) ? Score.BareName : Score.Reconciled];
       const reference = readReference(value);
       if (reference?.namespace) return [new Identity(reference.namespace, reference.name), Score.Namespaced];
       return reference && namespace !== undefined
@@ -224,6 +225,17 @@ function candidate(key: KeyUse, value: string, firsts: Firsts, entry: RecordEntr
     default:
       return undefined;
   }
+}
+
+/** A logger that writes only `Widget={…} reconcileID=…` has no `name` of its own, so one that follows is the message's. */
+function namesChild({ fields, idKey }: RecordEntry): boolean {
+  let hasObject = false;
+  for (const { key, value } of fields) {
+    if (key === idKey) return hasObject;
+    if (key === 'name') break;
+    hasObject ||= key[0] <= 'Z' && value.startsWith('{"name"');
+  }
+  return false;
 }
 
 function keyedCandidate(

@@ -8,10 +8,11 @@ import { Role } from '../syntax/formats/keys';
 import { Rank } from '../syntax/formats/levels';
 import { readEvent } from '../syntax/payloads/event';
 import { isMeasure, TokenKind } from '../syntax/tokens';
-import { factsOf, phaseOf } from './facts';
+import { factsOf } from './facts';
 import { problemOf, soundsLikeSetback } from './failures';
 import { IdentityReader } from './identity';
 import type { NameTables } from './name-tables';
+import { phaseOf } from './phase';
 import { EVENT_PHRASING, type Phrasing, readPhrasing } from './phrasing';
 import type { Rulebook } from './profiles/rulebook';
 import type { Profile } from './profiles/schema';
@@ -75,7 +76,11 @@ export class Interpreter {
     const controller = tables.controllerNumber(fromFields.controller);
     const mark = cycle ? MARKS[cycle] : phrasing.mark;
     const tellsPhase = identity === fromFields.identity && fromFields.isAlone && cycle !== 'inside';
-    const facts = factsOf(match?.captures, identity && tellsPhase ? phaseOf(entry) : undefined, words);
+    const facts = factsOf(
+      match?.captures,
+      identity && tellsPhase ? phaseOf(entry, identity, fromFields.controller) : undefined,
+      words,
+    );
     const problem = problemOf(entry, event, { notice, endsCycle: mark === Mark.End, name: identity?.name }, words);
     this.#cells.read(partsOfLine(reader.line), identity);
     const form = this.#forms.formOf(this.#cells, entry, event?.reason, identity !== undefined);

@@ -55,6 +55,9 @@ export interface Subject {
 /** What a record says of an object's state. */
 export interface Facts {
   readonly status: string | undefined;
+  /** The status before, where the record gives it. Empty for an object that had none. */
+  readonly previous: string | undefined;
+  /** The pod's, if there is one, and else the object's. */
   readonly reason: string | undefined;
   readonly pod: string | undefined;
   readonly podNamespace: string | undefined;

@@ -2,6 +2,7 @@ import type { BuiltInProfile } from './built-in';
 import { argoWorkflows } from './operators/argo';
 import { flink } from './operators/flink';
 import { jobSet } from './operators/jobset';
+import { katib } from './operators/katib';
 import { kubeflow } from './operators/kubeflow';
 import { kubeRay } from './operators/kuberay';
 import { kubernetes } from './operators/kubernetes';
@@ -18,6 +19,7 @@ import { type LoadedProfile, nativeMatcher } from './rulebook';
 /** The first rule that matches is used, so the general wording of Kubernetes goes last. */
 export const BUILT_IN_PROFILES: readonly (LoadedProfile & Pick<BuiltInProfile, 'checked'>)[] = [
   kubeflow,
+  katib,
   kueue,
   jobSet,
   leaderWorkerSet,

@@ -7,7 +7,9 @@ export const CAPTURES = [
   'namespace',
   'name',
   'status',
+  'previous',
   'reason',
+  'quotedReason',
   'pod',
   'podStatus',
   'exitCode',
@@ -37,7 +39,7 @@ export const CYCLE_MARKS = [
   'incidental',
 ] as const;
 
-export const NOTICES = ['startup', 'crash', 'eviction', 'harmless'] as const;
+export const NOTICES = ['startup', 'crash', 'eviction', 'warning', 'harmless'] as const;
 export type Notice = (typeof NOTICES)[number];
 
 /** Status words, in lower case, that mean the same to every operator. */

@@ -47,10 +47,10 @@ export const FINDING_KINDS: readonly FindingKind[] = [
     names: ['pod-failed'],
     find: findFailedPods,
     isAboutPods: true,
-    describe({ details: { pod, exitCode }, object, count }) {
+    describe({ details: { pod, exitCode, reason }, object, count }, describer) {
       const signal = exitCode !== undefined && SIGNALS[exitCode] ? ` (${SIGNALS[exitCode]})` : '';
       const outcome = exitCode === undefined ? 'failed' : `exited with code ${exitCode}${signal}`;
-      return `${podLabel(pod, object!)} ${outcome}${times(count, '; it failed ')}`;
+      return `${podLabel(pod, object!)} ${outcome}${reason ? `: ${describer.quote(reason)}` : ''}${times(count, '; it failed ')}`;
     },
   }),
   kind({

@@ -39,7 +39,9 @@ function readStructured(entry: Entry): KubeEvent | undefined {
   const type = isEventType(entry.message) ? entry.message : fieldOf(entry, 'type');
   const object = fieldOf(entry, 'object');
   if (!isEventType(type) || (object === undefined && !entry.logger.endsWith('events'))) return undefined;
-  const reference = readReference(object ?? '');
+  // controller-runtime's recorder for events with an action logs only the related object, or `nil`.
+  const isRelated = fieldOf(entry, 'action') !== undefined && fieldOf(entry, 'note') === undefined;
+  const reference = isRelated ? undefined : readReference(object ?? '');
   return {
     object: reference && {
       kind: reference.kind ?? (fieldOf(entry, 'kind') || undefined),

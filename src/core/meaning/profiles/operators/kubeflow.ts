@@ -5,13 +5,16 @@ const V1_KINDS = ['TFJob', 'PyTorchJob', 'XGBoostJob', 'MPIJob', 'PaddleJob', 'J
 const KIND = `(?<kind>${V1_KINDS.join('|')})`;
 const REPLICA_TYPE = '(?<replicaType>chief|master|worker|ps|evaluator|launcher|scheduler|server|heter)';
 const POD = '(?<namespace>[a-z0-9-]+)[./](?<pod>[a-z0-9.-]+)';
+const OF_JOB = { kind: `^(?:${V1_KINDS.join('|')})$` };
+/** A reason about the job itself. Older versions leave the framework out. */
+const JOB_REASON = `^(?:${V1_KINDS.join('|')}|Job)`;
 const job = { job: 'demo.alpha' };
 
 /** tf-operator, pytorch-operator, training-operator v1, mpi-operator and Trainer v2. */
 export const kubeflow: BuiltInProfile = {
   name: 'Kubeflow',
   signs:
-    'kubeflow|(?:TF|PyTorch|XGBoost|xgboost|MPI|Paddle|JAX|MX|Train)Job|(?:tf|mpi_?|train|pytorch)job|mpi_job|Reconciling for job|Need to create new pod|exited with code',
+    'kubeflow|(?:TF|PyTorch|XGBoost|xgboost|MPI|Paddle|JAX|MX|Train)Job|(?:tf|mpi_?|train|pytorch)job|mpi_job|Reconciling for job|Need to create new pod|Pod: \\S+ exited with code',
   jobKinds: [...V1_KINDS, 'TrainJob'],
   // A logger made before its object exists writes an empty namespace and a dot.
   objectPatterns: { job: '^(?<namespace>[a-z0-9-]+)?\\.(?<name>[^/]+)$' },
@@ -88,6 +91,30 @@ export const kubeflow: BuiltInProfile = {
       message: `^${KIND} has been (?<status>deleted): ${NAMED}`,
     },
     {
+      sample: jsonLine('job demo/alpha has been deleted'),
+      message: `^job ${NAMED} has been (?<status>deleted)$`,
+    },
+    // All that shows of a deletion by a user.
+    {
+      sample: jsonLine('PyTorchJob.kubeflow.org "alpha" not found'),
+      message: `^${KIND}\\.kubeflow\\.org "${NAMED}" not found$`,
+      set: { status: 'deleted' },
+      cycle: 'outside',
+      notice: 'harmless',
+    },
+    {
+      sample: jsonLine('reconcile cancelled, job does not need to do reconcile or has been deleted', { deleted: true }),
+      message: '^reconcile cancelled, job does not need',
+      fields: { deleted: '^true$' },
+      set: { status: 'deleted' },
+    },
+    {
+      sample: eventLine('PyTorchJob', 'SuccessfulDeletePod', 'Deleted job: alpha'),
+      event: '^SuccessfulDelete',
+      fields: OF_JOB,
+      message: '^(?<status>Deleted) job: ',
+    },
+    {
       sample: jsonLine('PyTorchJob alpha is successfully completed.'),
       message: `^${KIND} ${NAMED} (?:is )?successfully (?<status>completed)`,
     },
@@ -95,25 +122,35 @@ export const kubeflow: BuiltInProfile = {
       sample: jsonLine('XGBoostJob alpha is failed because 1 Worker replica(s) failed.'),
       message: `^${KIND} ${NAMED} (?:is|has) (?<status>failed|restarting) because (?<reason>.*?)\\.?$`,
     },
+    // This is retried, whatever its reason says.
+    {
+      sample: eventLine('MPIJob', 'MPIJobFailed', 'worker pod created failed: exceeded quota'),
+      event: '^MPIJobFailed$',
+      message: '^\\w+ pod created failed',
+    },
     {
       sample: eventLine('TFJob', 'TFJobFailed', 'TFJob alpha has failed because 1 Worker replica(s) failed.'),
-      event: 'Job(?<status>Failed)$',
+      event: `${JOB_REASON}(?<status>Failed)$`,
+      fields: OF_JOB,
       message: '(?:because (?<reason>.*?)\\.?)?$',
     },
     {
       sample: eventLine('MPIJob', 'MPIJobSucceeded', 'MPIJob demo/alpha successfully completed.'),
-      event: 'Job(?<status>Created|Running|Succeeded|Suspended|Resumed|Restarting)$',
+      event: `${JOB_REASON}(?<status>Created|Running|Succeeded|Suspended|Resumed|Restarting)$`,
+      fields: OF_JOB,
     },
     {
       sample: eventLine('MPIJob', 'BackoffLimitExceeded', 'Job has reached the specified backoff limit'),
-      event: '^(?:BackoffLimitExceeded|DeadlineExceeded)$',
+      event: '^(?:BackoffLimitExceeded|DeadlineExceeded|PodFailurePolicy)(?:/|$)',
       fields: { kind: '^MPIJob$' },
-      message: '^(?<reason>.*)',
+      message: '^(?<reason>.*[^:\\s])?',
       set: { status: 'failed' },
     },
     {
       sample: eventLine('MPIJob', 'MPIJobEvicted', '1/2 workers are evicted'),
       event: '^MPIJobEvicted$',
+      message: '^(?<reason>.*)',
+      set: { status: 'failed' },
       notice: 'eviction',
     },
   ],

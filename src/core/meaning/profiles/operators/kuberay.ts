@@ -1,8 +1,23 @@
 import { eventLine, jsonLine, RANDOM } from '../samples';
 import type { BuiltInProfile } from '../built-in';
+import type { Rule } from '../schema';
 
 const STATUS = '^(?<status>\\w+)$';
 const cluster = { RayCluster: { name: 'alpha', namespace: 'demo' } };
+
+/** A job that failed can still be `Complete`, so its own status comes first, unless it is being retried. */
+function rayJobRules(message: string, jobKey: string, deploymentKey: string): Rule[] {
+  const rule = (key: string, pattern: string, example: string): Rule => ({
+    sample: jsonLine(message, { [key]: example }),
+    message: `^${message}$`,
+    fields: { [key]: pattern },
+  });
+  return [
+    rule(deploymentKey, '^(?<status>Retrying)$', 'Retrying'),
+    rule(jobKey, '^(?<status>FAILED|STOPPED)$', 'FAILED'),
+    rule(deploymentKey, STATUS, 'Complete'),
+  ];
+}
 
 export const kubeRay: BuiltInProfile = {
   name: 'KubeRay',
@@ -34,20 +49,27 @@ export const kubeRay: BuiltInProfile = {
       message: '^Unconditional requeue after$',
       cycle: 'end',
     },
-    {
-      sample: jsonLine('updateRayJobStatus', { 'new JobStatus': 'FAILED' }),
-      message: '^updateRayJobStatus$',
-      fields: { 'new JobStatus': '^(?<status>FAILED|STOPPED)$' },
-    },
-    {
-      sample: jsonLine('updateRayJobStatus', { 'new JobDeploymentStatus': 'Complete' }),
-      message: '^updateRayJobStatus$',
-      fields: { 'new JobDeploymentStatus': STATUS },
-    },
+    ...rayJobRules('updateRayJobStatus', 'new JobStatus', 'new JobDeploymentStatus'),
+    ...rayJobRules('RayJob', 'JobStatus', 'JobDeploymentStatus'),
     {
       sample: jsonLine('UpdateState', { newJobStatus: 'RUNNING' }),
       message: '^UpdateState$',
       fields: { newJobStatus: STATUS },
+    },
+    {
+      sample: jsonLine('Created worker Pod for RayCluster', { ...cluster, name: 'alpha-small-worker-b2c4d' }),
+      message: '^(?<podStatus>Created) (?:head|worker) Pod for RayCluster$',
+      fields: { name: '^(?<pod>\\S+)$' },
+    },
+    {
+      sample: eventLine(
+        'RayCluster',
+        'DeletedHeadPod',
+        'Deleted head Pod demo/alpha-head; Pod status: Failed; Ray container terminated status: &ContainerStateTerminated{ExitCode:137,Signal:0,Reason:OOMKilled,}',
+      ),
+      event: '^(?<podStatus>Deleted)(?:HeadPod|WorkerPod)?$',
+      message:
+        '^Deleted \\w+ Pod (?:[a-z0-9-]+/)?(?<pod>[a-z0-9.-]+);.*\\{ExitCode:(?<exitCode>\\d+),(?:Signal:\\d+,Reason:(?<reason>\\w+))?',
     },
     {
       sample: eventLine('RayCluster', 'CreatedWorkerPod', 'Created worker Pod demo/alpha-small-worker-b2c4d'),

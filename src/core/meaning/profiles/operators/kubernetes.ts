@@ -116,6 +116,11 @@ export const kubernetes: BuiltInProfile = {
       notice: 'harmless',
     },
     {
+      sample: jsonLine('Processing from queue demo/alpha (depth: 0)'),
+      message: '^Processing from queue ',
+      cycle: 'outside',
+    },
+    {
       sample: jsonLine('Workload delete event', { workload: 'demo/alpha' }),
       message: '^\\w+ delete event$',
       set: { status: 'deleted' },

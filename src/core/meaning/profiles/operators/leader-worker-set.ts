@@ -1,6 +1,8 @@
 import { eventLine, jsonLine } from '../samples';
 import type { BuiltInProfile } from '../built-in';
 
+const COUNTS = 'with (?<running>\\d+) groups ready of total (?<expected>\\d+) groups';
+
 export const leaderWorkerSet: BuiltInProfile = {
   name: 'LeaderWorkerSet',
   signs: 'LeaderWorkerSet|leaderworkerset|(?:Leader|Worker) Reconcile completed',
@@ -16,14 +18,25 @@ export const leaderWorkerSet: BuiltInProfile = {
       message: '^(?:Leader|Worker) Reconcile completed',
       cycle: 'end',
     },
+    // No line says that a recreated pod runs, so this is the only sign.
+    {
+      sample: eventLine(
+        'LeaderWorkerSet',
+        'AllGroupsReady',
+        'All replicas are ready, with 2 groups ready of total 2 groups',
+      ),
+      event: '^AllGroupsReady$',
+      message: COUNTS,
+      set: { replicaType: 'groups', podStatus: 'running' },
+    },
     {
       sample: eventLine(
         'LeaderWorkerSet',
         'GroupsProgressing',
         'Replicas are progressing, with 1 groups ready of total 2 groups',
       ),
-      event: '^(?:Groups\\w+|AllGroupsReady)$',
-      message: 'with (?<running>\\d+) groups ready of total (?<expected>\\d+) groups',
+      event: '^Groups\\w+$',
+      message: COUNTS,
       set: { replicaType: 'groups' },
     },
     {

@@ -7,9 +7,18 @@ const POD_NAME = '^(?<pod>\\S+)$';
 
 export const spark: BuiltInProfile = {
   name: 'spark-operator',
-  signs: '[Ss]park|(?:Starting|Ending) processing key',
+  signs:
+    'SparkApplication|sparkapplication|sparkoperator\\.k8s\\.io|spark_pod_eventhandler|\\nSpark pod |\\n(?:Starting|Ending) processing key: "',
   jobKinds: ['SparkApplication'],
-  states: { SUBMISSION_FAILED: 'failed', PENDING_RERUN: 'pending', SUCCEEDING: 'running', FAILING: 'running' },
+  states: {
+    SUBMISSION_FAILED: 'failed',
+    PENDING_RERUN: 'pending',
+    SUCCEEDING: 'running',
+    FAILING: 'running',
+    INVALIDATING: 'pending',
+    RESUMING: 'pending',
+    SUSPENDING: 'suspended',
+  },
   children: [
     { kind: 'Pod', owners: ['SparkApplication'], suffix: '-(?<replicaType>driver)' },
     { kind: 'Pod', owners: ['SparkApplication'], suffix: '-[0-9a-f]+-exec-\\d+', replicaType: 'executor' },
@@ -28,6 +37,12 @@ export const spark: BuiltInProfile = {
       cycle: 'end',
     },
     {
+      sample: jsonLine('Reconciling SparkApplication', { ...named, state: 'RUNNING' }),
+      message: '^Reconciling (?<kind>SparkApplication)$',
+      fields: { state: '^(?<status>\\w+)$' },
+      cycle: 'start',
+    },
+    {
       sample: jsonLine('Reconciling SparkApplication', named),
       message: '^Reconciling (?<kind>SparkApplication)$',
       cycle: 'start',
@@ -42,6 +57,18 @@ export const spark: BuiltInProfile = {
       message: '^SparkApplication updated$',
       fields: { newState: '^(?<status>\\w+)$' },
       set: application,
+      cycle: 'outside',
+    },
+    // The `state` of a deleted one is what it was until then.
+    {
+      sample: jsonLine('SparkApplication deleted', { ...named, state: 'RUNNING' }),
+      message: '^(?<kind>SparkApplication) (?<status>created|deleted)$',
+      cycle: 'outside',
+    },
+    {
+      sample: jsonLine('Spark pod deleted', { pod: 'alpha-driver', phase: 'Running' }),
+      message: '^Spark pod (?<podStatus>deleted)$',
+      fields: { pod: '^(?:(?<namespace>[a-z0-9-]+)/|\\{"name":")?(?<pod>[a-z0-9.-]+)' },
       cycle: 'outside',
     },
     {
@@ -68,7 +95,8 @@ export const spark: BuiltInProfile = {
         'Executor [alpha-1f-exec-1] failed with ExitCode: 137, Reason: OOMKilled',
       ),
       event: '^SparkExecutorFailed$',
-      message: '^Executor \\[?(?<pod>[a-z0-9.-]+)\\]? failed with ExitCode: (?<exitCode>-?\\d+)',
+      message:
+        '^Executor \\[?(?<pod>[a-z0-9.-]+)\\]? failed with ExitCode: (?<exitCode>-?\\d+)(?:, Reason: (?<reason>\\w+))?',
       set: { replicaType: 'executor' },
     },
     {
@@ -77,12 +105,18 @@ export const spark: BuiltInProfile = {
       message: '^(?<replicaType>Driver|Executor) \\[?(?<pod>[a-z0-9.-]+)',
     },
     {
+      sample: eventLine('SparkApplication', 'SparkApplicationSubmissionFailed', 'failed to submit alpha: no image'),
+      event: '^SparkApplicationSubmissionFailed$',
+      message: '^[^:]*(?:: (?<reason>.*))?',
+      set: { status: 'SUBMISSION_FAILED' },
+    },
+    {
       sample: eventLine(
         'SparkApplication',
         'SparkApplicationFailed',
         'SparkApplication alpha failed: driver container failed',
       ),
-      event: '^SparkApplication(?:Submission)?(?<status>Submitted|Completed|Failed)$',
+      event: '^SparkApplication(?<status>Submitted|Completed|Failed)$',
       message: '^[^:]*(?:: (?<reason>.*))?',
     },
   ],

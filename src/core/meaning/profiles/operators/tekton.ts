@@ -5,7 +5,7 @@ const RUN = { kind: '^(?:Task|Pipeline)Run$' };
 
 export const tekton: BuiltInProfile = {
   name: 'Tekton',
-  signs: 'tekton|knative\\.dev|(?:Task|Pipeline)Run|(?:task|pipeline)run',
+  signs: 'tekton|(?:Task|Pipeline)Run|(?:task|pipeline)run',
   jobKinds: ['PipelineRun', 'TaskRun'],
   cycleKeys: ['knative.dev/traceid'],
   children: [
@@ -13,11 +13,6 @@ export const tekton: BuiltInProfile = {
     { kind: 'Pod', owners: ['TaskRun'], suffix: '-pod(?:-retry\\d+)?' },
   ],
   rules: [
-    {
-      sample: jsonLine('Processing from queue demo/alpha (depth: 0)'),
-      message: '^Processing from queue ',
-      cycle: 'outside',
-    },
     {
       sample: jsonLine(
         'Successfully reconciled taskrun alpha/demo with status: &apis.Condition{Type:"Succeeded", Status:"True"}',
@@ -31,7 +26,7 @@ export const tekton: BuiltInProfile = {
         'Successfully reconciled taskrun alpha/demo with status: &apis.Condition{Status:"False", Message:"\\"step-a\\" exited with code 1"}',
       ),
       message:
-        '^Successfully reconciled taskrun (?<name>\\S+)/(?<namespace>\\S+) with status: .*Status:"False"(?:.*Message:"(?<reason>.*)")?',
+        '^Successfully reconciled taskrun (?<name>\\S+)/(?<namespace>\\S+) with status: .*Status:"False"(?:.*?Message:"(?<quotedReason>(?:[^"\\\\]|\\\\.)*))?',
       set: { kind: 'TaskRun', status: 'Failed' },
       cycle: 'inside',
     },

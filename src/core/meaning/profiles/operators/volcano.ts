@@ -2,10 +2,11 @@ import { klogLine, NAMED } from '../samples';
 import type { BuiltInProfile } from '../built-in';
 
 const job = { kind: 'Job' };
+const POD_REQUEST = `^Try to handle request <.*?Job: ${NAMED}, Task:(?<replicaType>[^,]*), Pod:(?<pod>[^,]+), Event:Pod`;
 
 export const volcano: BuiltInProfile = {
   name: 'Volcano',
-  signs: 'volcano|(?:Open|Close) Session|(?:Job|Task|Pod) <|Try to handle request <',
+  signs: 'volcano|\\n(?:Open|Close) Session [\\da-f]{8}|(?:Job|Task|Pod) <[a-z0-9-]+/|Try to handle request <',
   states: { Aborted: 'suspended', Terminated: 'failed', Inqueue: 'pending' },
   children: [{ kind: 'Pod', owners: ['Job'], suffix: '-(?<replicaType>[a-z][a-z0-9-]*)-\\d{1,4}' }],
   rules: [
@@ -15,6 +16,23 @@ export const volcano: BuiltInProfile = {
       cycle: 'pass-start',
     },
     { sample: klogLine('Close Session 55ab3cf8'), message: '^Close Session ', cycle: 'pass-end' },
+    // `ExitCode:0` is a default. Whether a pod's failure is the job's too is up to the job's policy.
+    {
+      sample: klogLine(
+        'Try to handle request <Queue: , Job: demo/alpha, Task:ps, Pod:alpha-ps-0, Event:PodFailed, ExitCode:2, Action:>',
+      ),
+      message: `${POD_REQUEST}(?<podStatus>Pending|Running|Failed), ExitCode:(?<exitCode>[1-9]\\d*)?`,
+      set: job,
+      cycle: 'start',
+    },
+    {
+      sample: klogLine(
+        'Try to handle request <Queue: , Job: demo/alpha, Task:ps, Pod:alpha-ps-0, Event:PodEvicted, ExitCode:0, Action:>',
+      ),
+      message: `${POD_REQUEST}Evicted`,
+      set: { ...job, podStatus: 'deleted' },
+      cycle: 'start',
+    },
     {
       sample: klogLine('Try to handle request <Queue: , Job: demo/alpha, Task:, Event:OutOfSync>'),
       message: `^Try to handle request <.*?Job: ${NAMED}`,
