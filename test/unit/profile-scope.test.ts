@@ -38,7 +38,7 @@ describe("a profile's signs", () => {
   });
 
   it('keep a built-in profile to its own operator', () => {
-    const step = klog(0, 'Workflow is done');
+    const step = klog(0, 'Processing workflow');
     const isApplied = (log: string[]) => analyse(log).analysis.log.rulebook.jobKinds.has('Workflow');
     assert.deepEqual([isApplied([turned(0)]), isApplied([turned(0), step])], [false, true]);
   });

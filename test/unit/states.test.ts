@@ -167,6 +167,13 @@ describe('states in the words of', () => {
     assert.equal(stateOf([...lines, zap(9, 'SparkApplication deleted', { ...app, state: 'FAILED' })]), 'deleted');
   });
 
+  it('spark-operator: a pass that began before a change does not undo it', () => {
+    const app = { name: 'pi', namespace: 'demo' };
+    const updated = zap(0, 'SparkApplication updated', { ...app, oldState: 'RUNNING', newState: 'FAILED' });
+    const pass = (seconds: number) => zap(seconds, 'Reconciling SparkApplication', { ...app, state: 'RUNNING' });
+    assert.deepEqual([stateOf([updated, pass(0.1)]), stateOf([updated, pass(60)])], ['failed', 'running']);
+  });
+
   it('Volcano: ExitCode:0 is no success', () => {
     const request = (pod: string, what: string, code: number) =>
       klog(

@@ -121,7 +121,12 @@ export class StateChanges {
     // An operator that restarts announces every object as created again.
     const isAnnouncement =
       status === 'created' && !previous && lifecycle.status !== '' && lifecycle.state !== 'deleted';
-    if (status === lifecycle.status || isAnnouncement) return;
+    if (
+      status === lifecycle.status ||
+      isAnnouncement ||
+      (previous === undefined && this.#isStale(record, lifecycle, status))
+    )
+      return;
     const state = this.#log.rulebook.stateOf(status);
     // The log may have missed a step, so the record's own word on what came before is the better one.
     const from = lifecycle.status && previous && previous !== status ? previous : lifecycle.status;
@@ -129,10 +134,23 @@ export class StateChanges {
     this.#note(lifecycle, change);
     lifecycle.failure = state === 'failed' ? (lifecycle.failure ?? change) : undefined;
     if (lifecycle.failure === change) this.failures.push(change);
+    // A reason that came before any status is this one's.
+    if (lifecycle.failure && lifecycle.status === '') change.reason = lifecycle.reason || undefined;
     lifecycle.status = status;
     lifecycle.reason = lifecycle.failure?.reason ?? '';
     lifecycle.state = state;
     if (isFinished(state)) for (const replicas of lifecycle.replicas.values()) endShortfall(replicas, record, state);
+  }
+
+  /** A pass that had begun before a change was announced still reports the status from before it. */
+  #isStale(record: number, { history }: Lifecycle, status: string): boolean {
+    const last = history.findLast(({ about }) => about === 'object');
+    const { time } = this.#log;
+    return (
+      last !== undefined &&
+      this.#log.statementOf(last.record).facts?.previous === status &&
+      time[record] - time[last.record] <= ECHO_TIME
+    );
   }
 
   #setCounts(record: number, object: KubeObject, lifecycle: Lifecycle, counts: Facts, type: string): void {

@@ -12,9 +12,10 @@ const SIDE_BY_SIDE = 3;
 
 /** How a log uses one of several UIDs under one name. */
 interface Use {
+  readonly first: number;
   withKind: boolean;
   withoutKind: boolean;
-  /** When another UID first followed it. */
+  /** When a newer UID first followed it. */
   displaced: number | undefined;
   returns: number;
   outlivesSuccessor: boolean;
@@ -69,13 +70,20 @@ function usesOf(log: Log, objects: Objects): Map<number, Map<string, Use>> {
     const use = ensure(
       ensure(uses, object, () => new Map<string, Use>()),
       uid,
-      () => ({ withKind: false, withoutKind: false, displaced: undefined, returns: 0, outlivesSuccessor: false }),
+      () => ({
+        first: record,
+        withKind: false,
+        withoutKind: false,
+        displaced: undefined,
+        returns: 0,
+        outlivesSuccessor: false,
+      }),
     );
     use[subject?.evidence === KindEvidence.Unknown ? 'withoutKind' : 'withKind'] = true;
     const before = latest.get(object) ?? use;
     if (before !== use && isLate(mark)) continue;
     latest.set(object, use);
-    if (before !== use) before.displaced ??= log.time[record];
+    if (before.first < use.first) before.displaced ??= log.time[record];
     if (use.displaced === undefined) continue;
     if (before !== use) use.returns++;
     use.outlivesSuccessor ||= use.returns >= SIDE_BY_SIDE || log.time[record] - use.displaced > MAX_STALENESS;

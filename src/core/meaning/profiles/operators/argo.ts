@@ -9,7 +9,7 @@ const workflow = { namespace: 'demo', workflow: 'alpha' };
 export const argoWorkflows: BuiltInProfile = {
   name: 'Argo Workflows',
   signs:
-    'argo-workflows|argoproj\\.io\\S*[Ww]orkflow|\\ncomponent=workflow_worker|\\n(?:(?:Processing workflow|Workflow update successful|Marking workflow completed|Task(?:-result r|Set R)econciliation|reconcileAgentPod)\\n|(?:[Uu]pdated (?:phase|message)|Created pod|Pod failed)[\\s\\S]*\\nworkflow=)',
+    'argo-workflows|argoproj\\.io\\S*[Ww]orkflow|\\ncomponent=workflow_worker|\\n(?:(?:Processing workflow|Workflow update successful|Marking workflow completed|Task(?:-result r|Set R)econciliation|reconcileAgentPod)(?:\\n|$)|(?:[Uu]pdated (?:phase|message)|Created pod|Pod failed)[\\s\\S]*\\nworkflow=)',
   jobKinds: ['Workflow'],
   objectKeys: { workflow: 'Workflow' },
   rules: [

@@ -55,7 +55,7 @@ export const spark: BuiltInProfile = {
     {
       sample: jsonLine('SparkApplication updated', { ...named, oldState: 'SUBMITTED', newState: 'RUNNING' }),
       message: '^SparkApplication updated$',
-      fields: { newState: '^(?<status>\\w+)$' },
+      fields: { oldState: '^(?<previous>\\w*)$', newState: '^(?<status>\\w+)$' },
       set: application,
       cycle: 'outside',
     },
