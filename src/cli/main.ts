@@ -6,13 +6,14 @@ import type { CondensedLine } from '../core/present/condensed';
 import type { LogViews } from '../core/present/log-views';
 import { LiveUpdates } from '../core/present/live-updates';
 import type { View } from '../core/present/view';
+import { DiskFile } from '../engine/inputs/disk-file';
 import { openPaths } from '../engine/inputs/paths';
 import { StreamInput } from '../engine/inputs/stream-input';
 import { reasonOf } from '../engine/reason';
 import { compilePattern, loadRulebook } from '../engine/rules';
 import { Session } from '../engine/session';
 import { HELP, type Options, parseOptions } from './options';
-import { outputOf } from './outputs';
+import { filterNotes, outputOf } from './outputs';
 import { painted, print, Progress, warn } from './terminal';
 
 const POLL_INTERVAL = 100;
@@ -32,12 +33,14 @@ async function main(options: Options): Promise<void> {
   );
   if (options.paths.includes('-')) inputs.push(new StreamInput('stdin', process.stdin));
   const streams = inputs.filter((input) => input instanceof StreamInput);
+  if (options.follows && inputs.every((input) => input instanceof DiskFile))
+    throw new Refusal('--follow cannot follow a gzipped file');
   const progress = new Progress();
   const session = new Session(inputs, rulebook, { notes, threads: options.threads, onProgress: progress.show });
   const viewOf = (views: LogViews): Promise<View> =>
     views.filtered(options.conditions, options.zone, { compilePattern, pause: () => undefined });
 
-  const isLive = options.follows || (await turnsOutLive(streams, options.follows !== false));
+  const isLive = options.follows || (await turnsOutLive(streams, options));
   const isOver = (): boolean =>
     !(options.follows && streams.length < inputs.length) && !streams.some(({ isOpen }) => isOpen);
   let wasOver = isOver();
@@ -56,7 +59,7 @@ async function main(options: Options): Promise<void> {
           .filter(isWanted)
           .map(painted),
       );
-    if (wasOver && options.output === 'rows') return;
+    if (wasOver && options.output === 'rows') return filterNotes(views, await viewOf(views)).forEach(warn);
     if (wasOver) return print(['\n', ...(await viewOf(views)).heading().slice(0, -1).map(painted)]);
     await setTimeout(Math.max(POLL_INTERVAL, Date.now() - start));
     wasOver = isOver();
@@ -67,13 +70,17 @@ async function main(options: Options): Promise<void> {
 }
 
 /** Waits for pipes to end, unless they turn out to be live. */
-async function turnsOutLive(streams: readonly StreamInput[], mayBeLive: boolean): Promise<boolean> {
+async function turnsOutLive(streams: readonly StreamInput[], { follows, waitsFor }: Options): Promise<boolean> {
   const ended = Promise.all(streams.map((stream) => stream.ended)).then(() => true);
   for (let size = 0; !(await Promise.race([ended, setTimeout(LIVE.interval, false, { ref: false })]));) {
     const before = size;
     size = streams.reduce((sum, { source }) => sum + source.size, 0);
-    if (mayBeLive && before > 0 && size - before < LIVE.bytes) return true;
+    if (before === 0 || size - before >= LIVE.bytes) continue;
+    if (follows !== false) return true;
+    if (waitsFor && process.stderr.isTTY) warn(`--${waitsFor} waits for the end of the input`);
+    break;
   }
+  await ended;
   return false;
 }
 

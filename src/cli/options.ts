@@ -3,6 +3,7 @@ import { Refusal } from '../core/limits';
 import { type Zone, ZONES } from '../core/present/words/times';
 import type { Detail } from '../core/present/condensed';
 import type { Condition } from '../core/query/filter';
+import { NEED_WHOLE_LOG, OUTPUTS, refuseIdleFlags } from './combinations';
 
 export const HELP = `Usage: loopfold [OPTION]... FILE...
 
@@ -18,7 +19,7 @@ Output
   --records              print one JSON object for each record
   --markdown             print a report for an issue, with secrets masked
   --no-mask              leave secrets in the report
-  --hide-field KEY       leave a field out of listed records
+  --hide-field KEY       leave a field out of --expand, --all or --records
   --times ZONE           utc (default), local or written
 
 Filters (a match brings its whole cycle; two of one kind are alternatives)
@@ -47,7 +48,6 @@ Exit status: 0 when the input was read, 2 when it was not.
 
 const INCLUDES = ['object', 'controller', 'level', 'verbosity', 'since', 'until', 'field', 'text', 'pattern'] as const;
 const EXCLUDES = ['object', 'controller', 'field', 'text', 'pattern'] as const;
-const OUTPUTS = ['json', 'records', 'markdown', 'findings'] as const;
 const MAX_WORKERS = 64;
 const flag = { type: 'boolean' } as const;
 const list = { type: 'string', multiple: true } as const;
@@ -62,6 +62,8 @@ export interface Options {
   readonly masksSecrets: boolean;
   /** Undefined leaves it to the input: a pipe that stays open is followed. */
   readonly follows: boolean | undefined;
+  /** The flag, if any, whose output cannot begin before the input ends. */
+  readonly waitsFor: string | undefined;
   readonly profilePaths: readonly string[];
   readonly threads: number | undefined;
 }
@@ -77,7 +79,7 @@ export function parseOptions(args: string[]): Options {
       ),
       'hide-field': list,
       profile: list,
-      times: { type: 'string', default: 'utc' },
+      times: { type: 'string' },
       workers: { type: 'string' },
       follow: { ...flag, short: 'f' },
       help: { ...flag, short: 'h' },
@@ -86,12 +88,12 @@ export function parseOptions(args: string[]): Options {
   const given = values as Record<string, unknown>;
   const strings = (name: string): string[] => (given[name] as string[] | undefined) ?? [];
   const outputs = OUTPUTS.filter((name) => given[name]);
-  const zone = ZONES.find((each) => each === values.times);
+  const zone = ZONES.find((each) => each === (values.times ?? 'utc'));
   const threads = values.workers === undefined ? undefined : Number(values.workers);
-  if (given.rows && outputs.length > 0) throw new Refusal(`--rows and --${outputs[0]} cannot be used together`);
-  if (outputs.length > 1) throw new Refusal(`--${outputs[0]} and --${outputs[1]} cannot be used together`);
-  if (values.follow && outputs.length > 0)
-    throw new Refusal(`--follow prints rows, so it cannot be used with --${outputs[0]}`);
+  const flags = new Set(Object.keys(given));
+  if (zone === 'utc') flags.delete('times');
+  refuseIdleFlags(flags);
+  const waitsFor = NEED_WHOLE_LOG.find((name) => flags.has(name));
   if (!zone) throw new Refusal(`--times takes ${ZONES.join(', ')}`);
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= MAX_WORKERS)) {
     throw new Refusal(`--workers takes a number from 1 to ${MAX_WORKERS}`);
@@ -107,7 +109,8 @@ export function parseOptions(args: string[]): Options {
     hiddenFields: strings('hide-field'),
     zone,
     masksSecrets: !given['no-mask'],
-    follows: given['no-follow'] || outputs.length > 0 ? false : values.follow,
+    follows: given['no-follow'] || waitsFor ? false : values.follow,
+    waitsFor,
     profilePaths: strings('profile'),
     threads,
   };

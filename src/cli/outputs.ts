@@ -23,9 +23,8 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       yield views.report(view, options.zone, options.masksSecrets);
       break;
     case 'records':
-      // What the filter has to say has no place among the records.
-      for (const note of view.summary.notes) if (!views.summary.notes.includes(note)) warn(oneLine(note));
-      for (const record of recordsJson(view)) yield `${toJson(record)}\n`;
+      filterNotes(views, view).forEach(warn);
+      for (const record of recordsJson(view, options.hiddenFields)) yield `${toJson(record)}\n`;
       break;
     case 'json': {
       const { totals, objects, findings } = summaryJson(view);
@@ -40,12 +39,18 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       break;
     default: {
       if (options.output === 'condensed') yield* view.heading().map(painted);
+      else filterNotes(views, view).forEach(warn);
       const rows = new CondensedRows(view.shownRows, options.detail);
       for (let page = 0; page < rows.pageCount; page++) {
         yield* rows.page(page, options.hiddenFields).map(painted);
       }
     }
   }
+}
+
+/** What the filter has to say, for outputs that have no place for it. */
+export function filterNotes(views: LogViews, view: View): string[] {
+  return view.summary.notes.filter((note) => !views.summary.notes.includes(note)).map((note) => oneLine(note));
 }
 
 function* listJson(key: string, items: Iterable<object>): Generator<string> {

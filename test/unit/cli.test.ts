@@ -3,6 +3,7 @@ import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { CHUNK_BYTES } from '../../src/core/index/chunks';
@@ -68,6 +69,7 @@ describe('the command line', () => {
     'an unknown option': [() => ['--nonsense', '-'], /--nonsense/],
     'a bad number of workers': [() => ['--workers', '0', '-'], /--workers takes/],
     'two outputs': [() => ['--json', '--records', '-'], /cannot be used together/],
+    'following a gzipped file': [() => ['-f', write('old.gz', gzipSync(text(log)))], /cannot follow a gzipped/],
     'a missing profile': [() => ['--profile', pathOf('gone.json'), '-'], /gone\.json: no such file/],
     'damaged gzip': [
       () => [write('bad.gz', Buffer.from('\x1f\x8bnot gzip at all', 'latin1'))],
@@ -170,6 +172,26 @@ describe('the command line', () => {
       if (more.includes('second mark')) renameSync(path, `${path}.1`);
       appendFileSync(path, more);
     });
+  });
+
+  it('prints for a pipe that pauses what it prints for one that does not', async () => {
+    const modes = ['--all', '--expand', '--rows --all', '--all --hide-field name', '--findings', '--no-follow'];
+    const runs = modes.map((mode) => launch(...mode.split(' '), '-'));
+    for (const { child } of runs) child.stdin.write(text(log.slice(0, 7)));
+    // Long enough for a pipe to be taken for live.
+    await setTimeout(3000);
+    for (const { child } of runs) child.stdin.end(text(log.slice(7)));
+    for (const [index, { status, seen }] of runs.entries())
+      assert.deepEqual([await status, seen.stdout], [0, output([...modes[index].split(' '), '-'], log)], modes[index]);
+  });
+
+  it('leaves hidden fields out of the records', () => {
+    const printed = output(['--records', '--hide-field', 'b', '-'], [zap(0, 'seen', { a: 'x', b: 'y' })]);
+    assert.deepEqual((JSON.parse(printed) as { fields: object }).fields, { a: 'x' });
+  });
+
+  it('says why a filter leaves no rows', () => {
+    assert.match(run(['--rows', '--object', 'alpah', '-'], log).stderr, /no object in this log is named "alpah"/);
   });
 
   it('follows a pipe that stays open, and sums up when it ends', async () => {

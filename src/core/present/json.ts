@@ -101,7 +101,7 @@ function* findingsJson({ findings, describer }: View): Generator<object> {
 }
 
 /** One file's records come in the order of its lines; several files' in the order of time. */
-export function* recordsJson(view: View): Generator<object> {
+export function* recordsJson(view: View, hiddenFields: readonly string[] = []): Generator<object> {
   const { analysis } = view.describer;
   const { log, cycles } = analysis;
   const patterns = new Map<number, string>();
@@ -129,7 +129,9 @@ export function* recordsJson(view: View): Generator<object> {
       pattern: ensure(patterns, form.wording, () => patternTextOf(analysis, record, entry)),
       // Of two equal keys, the first is the record's own.
       fields: Object.fromEntries(
-        entry.fields.filter(({ key, value }) => fieldOf(entry, key) === value).map(({ key, value }) => [key, value]),
+        entry.fields
+          .filter(({ key, value }) => fieldOf(entry, key) === value && !hiddenFields.includes(key))
+          .map(({ key, value }) => [key, value]),
       ),
       file: log.fileOf(record).name,
       pod: pod || undefined,
