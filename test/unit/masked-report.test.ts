@@ -28,6 +28,13 @@ describe('a masked report', () => {
     'a list of noisy words': loose(20, (n) => `login with password=${secret(n)} done`),
     'a list of values in a wave': rounds(3, (_, name) => ({ password: secret(name) })),
     'rows that look alike': ['one', 'two'].map((word, n) => zap(n * 60, `${padding}${word} password=${secret(n)}`)),
+    'data beside its kind': [zap(0, 'applied', { kind: 'Secret', data: { url: secret(1) } })],
+    'a value beside its name': [zap(0, 'set', { variable: 'SMTP_PASSWORD', newValue: secret(1) })],
+    'a manifest whose kind comes last': [klog(0, 'refused'), 'data:', `  url: ${secret(1)}`, 'kind: Secret'],
+    'a value under its key': [klog(0, 'the new password:'), `  ${secret(1)}`],
+    'the name of an object': [0, 1].map((n) =>
+      zap(n, 'seen', { namespace: 'demo', name: `acme_${secret(1).repeat(2)}` }),
+    ),
     'the slowest record': cycles(20, (n) => [
       ['sent', { password: secret(1), latency: n === 9 ? '48s' : `${10 + n}ms` }],
       'wrote the status',
@@ -39,6 +46,12 @@ describe('a masked report', () => {
       assert.ok(reportOf(log, false).includes(STEM));
       assert.doesNotMatch(reportOf(log, true), new RegExp(`${STEM}|Rv8t`));
     });
+
+  it('keeps names, switches and causes', () => {
+    const fields = { secret: 'demo/web-tls', useToken: false, error: 'renewing token: 403 Forbidden' };
+    const log = [zap(0, 'cannot log in', { level: 'error', namespace: 'demo', name: 'db-password', ...fields })];
+    assert.doesNotMatch(reportOf(log, true), /\[masked/);
+  });
 
   it('does not list a secret in the place where a like record has a harmless word', () => {
     const log = loose(

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { isSecretKey, maskSecrets } from '../../src/core/redact/secrets';
+import { isSecretKey } from '../../src/core/redact/secret-keys';
+import { maskSecrets } from '../../src/core/redact/secrets';
 
 const S = 'Zq7' + 'xW9vLk2';
 const LONG = S.repeat(4);
@@ -73,6 +74,56 @@ const LEAKS = [
   `kind: Secret\ndata:\n  a: b\n  url: ${S}\ntype: x`,
   `{"stringData":{"url":"${S}"}}`,
   `&Secret{Data:map[string][]byte{url: [${S}],},}`,
+  ...['BILLING_KEY', 'rootpw', 'keystorepass', 'proxyauth', 'secret-id', 'HASH_SALT', 'secret'].map(
+    (key) => `${key}=${S}`,
+  ),
+  `mailerKey: ${LONG}`,
+  `[client.rgw]\n\tkey = ${LONG}==`,
+  `varName=SMTP_PASSWORD varValue=${S}`,
+  `spec.db.password: Invalid value: "${S}": too short`,
+  `Secret "db" is invalid: data[url]: Invalid value: "${S}"`,
+  `the password for user ada was set to ${S}`,
+  `rejected token "${S}"`,
+  `CREATE USER ada IDENTIFIED WITH native BY '${S}'`,
+  `valkey-cli -p 6379 -a ${S} info`,
+  `["redis-cli", "-a", "${S}"]`,
+  `["mariadb-dump","-p${S}"]`,
+  `mysql -p'two ${S}'`,
+  `docker login -u ada -p ${S} registry.example`,
+  `create secret generic db --from-literal=url=${S}`,
+  `echo ${S} | docker login --password-stdin`,
+  `PASSWORD_ADMIN=${S}`,
+  `Password for ada: ${S}`,
+  `tried credentials ada:${S}`,
+  `DB_PASSWORD changed from ${S} to ${S}`,
+  `{"name":"API_TOKEN","type":"text","value":"${S}"}`,
+  `patch {"data":{"url":"${S}A="}}`,
+  `sent header Authorization: Negotiate ${S}`,
+  `mongosh --host db -u ada -p ${S}`,
+  `ldapsearch -x -D cn=ada,dc=example -w ${S}`,
+  `ipmitool -H bmc -U ada -P ${S} power on`,
+  `openssl rsa -passin pass:${S}`,
+  `keytool -list -storepass ${S}`,
+  `expdp ada/${S}@orcl`,
+  `rabbitmqctl add_user ada ${S}`,
+  `htpasswd -nb ada ${S}`,
+  `htpasswd -bc users ada ${S}`,
+  `mc alias set store http://store:9000 ada ${S}`,
+  `["curl","-u","ada:${S}"]`,
+  `CONFIG SET requirepass ${S}`,
+  `<adminPassword>${S}</adminPassword>`,
+  `ada:$2y$10$${LONG}`,
+  `got acme_live_${LONG}`,
+  `POST https://example.com/api/webhooks/12/${LONG} failed`,
+  `POST https://hooks.example.com/${LONG}`,
+  `Secret(data={url=${S}}, kind=Secret)`,
+  `{'data': {'url': '${S}'}, 'kind': 'Secret'}`,
+  `secret db has data=${S}`,
+  `secret db: data.url: ${S}`,
+  `&{{ } {db demo} map[] map[url:${S}] Opaque}`,
+  `map[string][]uint8{"url": []uint8("${S}")}`,
+  `secret differs:\n@@ -2 +2 @@\n-  url: ${S}\n+  url: ${S}`,
+  `secret differs:\n  map[string]string{\n+ \t"url": "${S}",\n  }`,
 ];
 
 const ORDINARY = [
@@ -92,6 +143,39 @@ const ORDINARY = [
   'token.go:12] bypass=1 passed=3',
   '{"kind":"ConfigMap","data":{"mode":"fast"}}',
   'volumes:\n- secret:\n    secretName: tls',
+  'check did not pass: replicas must be positive',
+  'getting credentials: ExpiredToken: it is too old',
+  'exchanging token: invalid_grant',
+  'renewing token: 403 Forbidden',
+  'parsing token: audience does not match',
+  'checking password: must have eight characters',
+  'password authentication failed for user "ada"',
+  'spec.password: Required value',
+  'flag --token is required',
+  'absent secrets: web-tls-2,db-login',
+  'absent secrets: [web-tls-2 db-login]',
+  'secret=webhook tlsSecret=web-tls existingSecret=db-login',
+  'secretId=prod/db',
+  'maxTokens=4096 secrets=3 auth=oidc',
+  'token=/var/run/secrets/token PWD=/home/ada',
+  'password=$(DB_PASSWORD)',
+  'PUBLIC_KEY=abc TOPOLOGY_KEY=zone key=demo/web-7d9f8b6c5d-x2k4q',
+  'Header(apiKey=FIND_COORDINATOR, version=3)',
+  `{"data":{"notes":"${'and so on '.repeat(40)}secret"}}`,
+  'did not pass: spec.size is immutable',
+  'could not read password: resource name may not be empty',
+  'credentials: SharedCredsLoad: failed',
+  'missing secret: tls2',
+  'dial tcp single-auth:8080: refused',
+  'pull example.com/external-secrets:v0.9.1',
+  '[{"name":"API_TOKEN"},{"type":"text","value":"a"}]',
+  'proxy_pass=backend',
+  'mysql -h db -P 3306',
+  'docker run -u 1000:1000 -p 80:80 redis',
+  'Post "https://webhook.demo.svc:443/validate-batch-v1alpha1-job?timeout=10s": EOF',
+  'Secret has Labels:map[app:web]',
+  'cannot read secret data: unexpected end of input',
+  'ports [80 443 8080 9090] map[a:b]',
 ];
 
 describe('maskSecrets', () => {
@@ -103,6 +187,14 @@ describe('maskSecrets', () => {
       assert.ok(!maskSecrets(leak.replaceAll('\n', '⏎')).includes(S));
     });
   }
+
+  it('masks bytes and base64 by what they hold', () => {
+    assert.equal(maskSecrets('secret has [104 117 110 116]'), 'secret has [[masked]]');
+    for (const hidden of [`users:\n- user:\n    token: ${S}`, `{"auths":{"r":{"auth":"${S}"}}}`, `ada:${S}`])
+      assert.equal(maskSecrets(`read ${btoa(hidden)} twice`), 'read [masked] twice');
+    const open = `read ${btoa('replicas: 3\nmode: fast')}`;
+    assert.equal(maskSecrets(open), open);
+  });
 
   it('leaves ordinary lines alone', () => {
     for (const line of ORDINARY) for (const text of [line, quote(line)]) assert.equal(maskSecrets(text), text);
@@ -129,7 +221,17 @@ describe('maskSecrets', () => {
 
   it('takes linear time', () => {
     const units = ['\\', '"', 'a', ' ', '-', 'token=', 'token:{', 'token="', 'value=', 'value:"', 'data:\n', '://a:'];
-    for (const unit of [...units, 'eyJ', '--token ', 'name:a\\', 'secret=a/', pem('BEGIN'), 'token:{name:', 'login ']) {
+    for (const unit of [
+      ...units,
+      'eyJ',
+      '--token ',
+      'name:a\\',
+      'secret=a/',
+      pem('BEGIN'),
+      'token:{name:',
+      'mysql a,a,a ',
+      'Labels:map[',
+    ]) {
       const start = performance.now();
       maskSecrets(`secret name:${unit.repeat(500_000 / unit.length)}`);
       assert.ok(performance.now() - start < 3000, unit);

@@ -1,7 +1,7 @@
 import { NONE } from '../analysis/kube-object';
 import { describeGroup } from './words/findings';
 import { firstOf } from '../findings/finding';
-import { maskSecrets } from '../redact/secrets';
+import { maskSecretShapes } from '../redact/secrets';
 import { counted } from './words/units';
 import { alignRows, type RowText } from './row-layout';
 import { codeBlock, escapeMarkdown } from './markdown';
@@ -16,10 +16,11 @@ const MAX_ROWS = 1500;
 
 /** Markdown of a view's findings and rows, short enough for an issue. Its describer decides whether secrets are masked. */
 export function reportOf(view: View, masksSecrets: boolean): string {
-  const mask = masksSecrets ? maskSecrets : (text: string): string => text;
+  // Records come masked. This is for names, states and notes, which no key introduces.
+  const mask = masksSecrets ? maskSecretShapes : (text: string): string => text;
   const [header, ...notes] = view
     .preamble()
-    .map((line) => escapeMarkdown(line.slice(0, MAX_ROW_LENGTH).replaceAll('   ', ' · ')));
+    .map((line) => escapeMarkdown(mask(line).slice(0, MAX_ROW_LENGTH).replaceAll('   ', ' · ')));
   const parts = [`### ${header}`, ...notes.slice(0, 10), '#### Findings'];
 
   const findings: string[] = [];
@@ -57,7 +58,7 @@ export function reportOf(view: View, masksSecrets: boolean): string {
 function rowLines(rows: readonly RowText[], mask: (text: string) => string): string[] {
   const masked = rows
     .toSorted((a, b) => a.record - b.record)
-    .map((row) => ({ ...row, parts: row.parts.map(({ text }) => ({ text: mask(text) })) }));
+    .map((row) => ({ ...row, subject: mask(row.subject), parts: row.parts.map(({ text }) => ({ text: mask(text) })) }));
   return alignRows(masked).map(({ text: line }) =>
     line.length > MAX_ROW_LENGTH ? `${line.slice(0, MAX_ROW_LENGTH).toWellFormed()}…` : line,
   );

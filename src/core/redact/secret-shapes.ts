@@ -1,4 +1,9 @@
 import type { Span } from '../syntax/payloads/value-extent';
+import { COMMAND_SHAPES } from './command-secrets';
+import { looksRandom } from './secret-keys';
+
+/** The words between "password" and the password: "for bob is", "was set to". */
+const LINK = String.raw`(?: (?:for|of)(?: [^\s:]{1,60}){1,3}?(?::|(?= is| to| was)))?(?: is| was)?(?: now| (?:(?:re)?set |changed |rotated )?to)? \(?`;
 
 /** Secrets that are known by their look. A pattern's last group is the part to mask; without one, all of it. */
 const SHAPES: readonly RegExp[] = [
@@ -20,20 +25,52 @@ const SHAPES: readonly RegExp[] = [
   /:\\{0,8}\/\\{0,8}\/[^\s"/:[]{0,256}:(?!\d{1,5}[/?,]|\/)((?:(?!:\/\/)[^\s"]){1,512})@(?=[\w[$])/dg,
   /https?:\/\/([\w.~%+-]{16,512})@/dg,
   /:([^\s":]{1,256})@(?:tcp|unix)\(/dg,
-  /(?: -u| --user|--creds)[ =]\\{0,8}["']?[\w.@-]{1,100}:([^\s"'\\]+)/dg,
-  /\b(?:mysql\w{0,8}|mariadb|sshpass|login) (?:[^\s]{1,80} ){0,8}?-p ?([^\s"\\-][^\s"\\]*)/dg,
-  /(?:password(?: is)?|identified by) \\{0,8}["']([^"'\n]{1,256}?)\\{0,8}["']/dgi,
-  /(?:password|token|api key) (?:is )?(?=[a-z]{0,40}\d)([a-z\d][\w+=!@#$%^*]{6,}(?:[.-][\w+=]{8,}){0,8})(?![\w/:-])/dgi,
-  /<(?:password|token|secret|apikey)>([^<\n]{1,512})<\//dgi,
+  // A Ceph key, a bootstrap token, a password's hash, and gzip in base64, which is how Helm stores a release.
+  /(?<![\w+/])AQ[A-D][\w+/]{35}==/dg,
+  /(?<![\w.-])(?=[a-z.]{0,22}\d)[a-z\d]{6}\.[a-z\d]{16}(?![\w.-])/dg,
+  /\$(?:2[aby]|apr1|[156y]|argon2id?|scrypt)\$[\w$./+=,]{16,}/dg,
+  /H4sIA[\w+/=]{24,}/dg,
+  /(?:pass(?:word|phrase)(?: is| to| was)?|identified (?:with \w{1,40} )?by) \\{0,8}["']([^"'\n]{1,256}?)\\{0,8}["']/dgi,
+  new RegExp(
+    String.raw`(?:password|passphrase|token|(?:api|access|secret|license) key|client secret|secret value|secret(?= is)|\bAUTH)${LINK}\\{0,8}["']?(?=[a-z]{0,40}\d)(?!\d+[a-z]{0,2}\b)([a-z\d][\w+=!@#$%^*]{6,}(?:[.-][\w+=]{8,}){0,8})(?![\w/:-])`,
+    'dgi',
+  ),
+  /\bcredentials \\{0,8}["']?[\w.@-]{1,100}:(?!\d{1,5}\b|\/)([^\s"'\\]{4,})/dgi,
+  /\b[A-Z_]{0,60}(?:PASSWORD|TOKEN|SECRET|_KEY)\\{0,8}"? (?:changed from|has (?:the )?value) \\{0,8}"?([^\s"\\]+(?:\\{0,8}"? to \\{0,8}"?[^\s"\\]+)?)/dg,
+  /\b[sS]ecret [^\n]{0,200}? value:? \\{0,8}"([^"\\\n]{1,512})/dg,
+  // No word of a sentence has a capital or a sign inside it.
+  new RegExp(
+    String.raw`[pP]ass(?:word|phrase)${LINK}(?!\w{0,40}(?:Secret|Ref\b|Policy|Error|Exception))(\w{0,40}(?:[a-z][A-Z]|\w[!@#$%^&*+]\w)[^\s"'\\,;]*)`,
+    'dg',
+  ),
+  /<[\w:-]{0,40}(?:password|passphrase|token|secret|apikey|(?:access|private)key)>([^<\n]{1,512})<\//dgi,
+  ...COMMAND_SHAPES,
 ];
 
+/** Places where a value is a secret if it looks random: after a vendor's prefix, and in the path of a webhook. */
+const PLACES: readonly RegExp[] = [
+  /(?<![\w-])[a-z]{2,8}(?:_[a-z\d]{1,8})?_(?=[a-z\d]{0,40}[A-Z])([A-Za-z\d]{24}[\w-]*)/dg,
+  /(?<![\w-])(?:shp(?:at|ca|pa|ss)_|dapi|do[opr]_v1_|whsec_|nvapi-|xai-|tskey-\w{1,10}-|key-)([\w-]{30,})/dg,
+];
+const WEBHOOK_URL =
+  /https?:\/\/(?=[^\s"']{0,200}(?:hook|notify|\/(?:ping|push|trigger|integrations?)\/))[^\s"'/]{1,253}(\/[^\s"'\\?]{1,1000})/dgi;
+
 export function findSecretShapes(text: string): Span[] {
-  const spans: Span[] = [];
-  for (const shape of SHAPES) {
-    for (const { indices } of text.matchAll(shape)) {
-      const [start, end] = indices!.at(-1)!;
-      spans.push({ start, end });
-    }
-  }
-  return spans;
+  const isRandom = ({ start, end }: Span): boolean => {
+    const value = text.slice(start, end);
+    return looksRandom(value) || (/^[a-z\d]{20,}$/i.test(value) && /[\dA-Z]/.test(value));
+  };
+  const segmentsOf = ({ start, end }: Span): Span[] => spansOf(/[\w-]{16,}/dg, text.slice(start, end), start);
+  const candidates = [
+    ...PLACES.flatMap((place) => spansOf(place, text)),
+    ...spansOf(WEBHOOK_URL, text).flatMap(segmentsOf),
+  ];
+  return [...SHAPES.flatMap((shape) => spansOf(shape, text)), ...candidates.filter(isRandom)];
+}
+
+function spansOf(pattern: RegExp, text: string, offset = 0): Span[] {
+  return Array.from(text.matchAll(pattern), ({ indices }) => {
+    const [start, end] = indices!.at(-1)!;
+    return { start: offset + start, end: offset + end };
+  });
 }

@@ -1,7 +1,8 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { KubeObject } from '../../analysis/kube-object';
 import { readEvent } from '../../syntax/payloads/event';
-import { isSecretKey, maskSecrets } from '../../redact/secrets';
+import { maskedEntry } from '../../redact/masked-entry';
+import { maskSecrets } from '../../redact/secrets';
 import type { RecordEntry, RecordField } from '../../index/record-reader';
 import { PIECE } from '../../index/record-table';
 import { ensure } from '../../bytes/tables';
@@ -13,19 +14,15 @@ import { withoutPrefix } from '../../meaning/phrasing';
 import { Times, type Zone } from './times';
 import { shortened } from './units';
 
-const MASK = '[masked]';
 /** Keys that only repeat what a row's other columns say. */
 const CONTEXT_KEY =
   /^(?:controller|reconciler|component$|gvk$|func$|file$|uid$|commit$|logger$|kind$|stack_?trace$|errorVerbose$)/i;
 const CONFLICT_ADVICE = '; please apply your changes to the latest version and try again';
-/** A 4,096-bit key in PEM has 52 lines. */
-const MAX_SECRET_LINES = 60;
-const MAX_SECRET_LINE_LENGTH = 300;
 const MAX_VALUE_LENGTH = 80;
 const MAX_CACHED_RECORDS = 64;
 /** A field is the log's letterhead if it has one value in most of a sample of records, from many lines of code. */
 const LETTERHEAD = { sample: 200, share: 0.6, origins: 6 };
-/** Nothing past this is ever shown in a summary, so nothing past it is masked or searched. */
+/** Nothing past this is ever shown in a summary, so nothing past it is searched. */
 const MAX_TOLD_LENGTH = 4000;
 
 /** Puts one log's records, objects and times into words, for findings and views alike. */
@@ -56,36 +53,10 @@ export class Describer {
 
   #decode(record: number): { entry: RecordEntry; pieces?: PiecedPart[] } {
     if (this.#decoded.size > MAX_CACHED_RECORDS) this.#decoded.clear();
-    return ensure(this.#decoded, record, () => ({ entry: this.#masked(record) }));
-  }
-
-  /** Secrets are masked here, before anything is cut: a cut could part a secret from the key that gives it away. */
-  #masked(record: number): RecordEntry {
-    const entry = this.analysis.log.entry(record);
-    if (!this.#masksSecrets) return entry;
-    if (entry.format === 'text' && this.#continuesSecret(record, entry.message))
-      return { ...entry, message: MASK, body: '' };
-    const fields = entry.fields.map((field) => ({
-      ...field,
-      value: isSecretKey(field.key) ? MASK : maskSecrets(field.value),
-    }));
-    return { ...entry, message: maskSecrets(entry.message), body: maskSecrets(entry.body), fields };
-  }
-
-  /** Each line of a pasted key or manifest is a record of its own, and only the lines above it show what it is. */
-  #continuesSecret(record: number, line: string): boolean {
     const { log } = this.analysis;
-    let text = line;
-    for (
-      let before = record - 1;
-      before >= Math.max(record - MAX_SECRET_LINES, 0) && log.statement[before] !== PIECE;
-      before--
-    ) {
-      const { format, message, body } = log.entry(before);
-      text = `${[message, body].filter(Boolean).join('\n').slice(-MAX_SECRET_LINE_LENGTH)}\n${text}`;
-      if (format !== 'text') break;
-    }
-    return !maskSecrets(text).endsWith(maskSecrets(line).trimStart());
+    return ensure(this.#decoded, record, () => ({
+      entry: this.#masksSecrets ? maskedEntry(log, record) : log.entry(record),
+    }));
   }
 
   /** Other text that came from the log. */
