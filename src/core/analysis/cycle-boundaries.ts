@@ -20,9 +20,15 @@ interface Candidate {
   count: number;
   /** The quiet before it, on a log scale: a true start often follows an end or a pause, and a step follows other steps. */
   votes: number;
+  /** How often it only went on with a list, as in one line for each node. */
+  listings: number;
+  lastStatement: number;
+  lastTime: number;
 }
 
 const FULL_VOTE = 60_000;
+/** The lines of one list follow each other within this time. */
+const LISTING_TIME = 1000;
 const MIN_INFERRED_CYCLES = 3;
 const MIN_RECORDS_IN_INFERRED_CYCLE = 1.5;
 
@@ -160,6 +166,7 @@ export class CycleBoundaries {
       if (
         object >= 0 &&
         isWork &&
+        !this.#objects.list[object].isLease &&
         this.#objects.list[object].first < this.#objects.list[object].last &&
         canInfer(statement, number)
       ) {
@@ -167,9 +174,9 @@ export class CycleBoundaries {
         if (this.marks[number] === Mark.None) enter(groups, object, statement.form.origin, number);
       }
     }
-    for (const { statements: anchors, count } of this.#winners(groups, MIN_INFERRED_CYCLES)) {
+    for (const { statements: anchors, count, listings } of this.#winners(groups, MIN_INFERRED_CYCLES)) {
       const object = this.#objects.ofStatement[anchors[0]];
-      if (records[object] < count * MIN_RECORDS_IN_INFERRED_CYCLE) continue;
+      if (records[object] < count * MIN_RECORDS_IN_INFERRED_CYCLE || listings * 3 > count) continue;
       for (const number of anchors) this.marks[number] = Mark.InferredStart;
       this.shown[object + 1] |= Shown.Starts;
     }
@@ -185,6 +192,7 @@ export class CycleBoundaries {
         for (const number of candidate.statements) candidateOf[number] = candidate;
     }
     const lastTime = new Float64Array(this.shown.length).fill(-Infinity);
+    const lastCandidate = new Array<Candidate | undefined>(this.shown.length).fill(undefined);
     for (let record = 0; record < count; record++) {
       const number = statement[record];
       if (number === PIECE || this.marks[number] >= Mark.Outside) continue;
@@ -195,7 +203,13 @@ export class CycleBoundaries {
         // An object's first record may be the middle of a cycle that the file cut.
         const quiet = lastTime[place] === -Infinity ? 1 : time[record] - lastTime[place];
         candidate.votes += quiet > 0 ? Math.log1p(Math.min(quiet, FULL_VOTE)) : 0;
+        // A failure that comes again at once is a retry.
+        const goesOn = lastCandidate[place] === candidate || candidate.lastStatement !== number;
+        if (goesOn && time[record] - candidate.lastTime < LISTING_TIME && !statements[number].problem) candidate.listings++;
+        candidate.lastStatement = number;
+        candidate.lastTime = time[record];
       }
+      lastCandidate[place] = candidate;
       lastTime[place] = this.marks[number] === Mark.End ? -Number.MAX_VALUE : time[record];
     }
     return [...groups.values()].flatMap((group) => {
@@ -214,5 +228,5 @@ function saysReconcile(opening: string): boolean {
 
 function enter<K, W>(groups: Map<K, Map<W, Candidate>>, group: K, wording: W, statement: number): void {
   const candidates = ensure(groups, group, () => new Map<W, Candidate>());
-  ensure(candidates, wording, () => ({ statements: [], count: 0, votes: 0 })).statements.push(statement);
+  ensure(candidates, wording, () => ({ statements: [], count: 0, votes: 0, listings: 0, lastStatement: NONE, lastTime: NaN })).statements.push(statement);
 }

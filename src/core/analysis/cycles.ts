@@ -43,7 +43,7 @@ export class CycleFinder {
     this.#log = log;
     this.boundaries = new CycleBoundaries(log, objects);
     this.cycles = new CycleTable(log.count);
-    this.#openCycles = new OpenCycles(log, this.boundaries, this.cycles);
+    this.#openCycles = new OpenCycles(log, objects, this.boundaries, this.cycles);
     this.#cycleOfToken = new Int32Array(log.tables.tokens.size);
     this.#scopeOfToken = new Int32Array(log.tables.tokens.size);
     this.#placeRecords(objects);

@@ -28,6 +28,11 @@ export class KubeObject {
     return this.hasRival && this.group ? `${this.kind}.${this.group}` : this.kind;
   }
 
+  /** What a process holds while it leads. Its comings and goings are no reconciles. */
+  get isLease(): boolean {
+    return this.kind === 'Lease';
+  }
+
   get key(): string {
     return this.namespace ? `${this.namespace}/${this.name}` : this.name;
   }

@@ -52,7 +52,8 @@ export class Objects {
 
   #byNameAlone(name: string): number {
     const object = this.resolver.named(name, undefined);
-    if (!object) return NONE;
+    // A namespace in a sentence says where, not what.
+    if (!object || object.kind === 'Namespace') return NONE;
     return object.namesake ? sharedName(object.nameId) : object.id;
   }
 

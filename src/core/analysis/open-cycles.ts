@@ -1,8 +1,10 @@
 import { Mark, type Statement } from '../meaning/statement';
 import { CycleFlag, type CycleTable } from './cycle-table';
-import { NONE } from './kube-object';
+import { type KubeObject, NONE } from './kube-object';
 import type { Log } from './log';
 import { type CycleBoundaries, Shown } from './cycle-boundaries';
+import type { Objects } from './objects';
+import { Parents } from './parents';
 
 const SECOND = 1000;
 /** How long after its last record a cycle can still take one: after its end, with no end to come, and with one to come. */
@@ -17,6 +19,8 @@ const NEARBY_BEFORE_END = 30 * SECOND;
 export class Process {
   /** The loops that were last active, overall and by controller. */
   latest: Loop | undefined = undefined;
+  /** The loop that was active before the latest. */
+  earlier: Loop | undefined = undefined;
   readonly latestOf = new Map<number, Loop>();
   /** By controller: the last record with no object that waits for an end. */
   readonly waiting = new Map<number, number>();
@@ -36,6 +40,8 @@ class Loop {
   lastTime = NaN;
   format = '';
   awaitsEnd = false;
+  /** One of its cycles had no end, so the lack of one does not show it to be at work. */
+  skipsEnds = false;
 
   constructor(
     readonly process: Process,
@@ -47,6 +53,8 @@ class Loop {
 /** Makes cycles from start and end messages, either of which may be missing, and places the records between them. */
 export class OpenCycles {
   readonly #log: Log;
+  readonly #objects: Objects;
+  readonly #parents: Parents;
   readonly #boundaries: CycleBoundaries;
   readonly #cycles: CycleTable;
   /** By object id plus one. */
@@ -56,8 +64,10 @@ export class OpenCycles {
   /** By statement: the last cycle that it ended or was claimed by, plus one. */
   readonly #lastCycle: Int32Array;
 
-  constructor(log: Log, boundaries: CycleBoundaries, cycles: CycleTable) {
+  constructor(log: Log, objects: Objects, boundaries: CycleBoundaries, cycles: CycleTable) {
     this.#log = log;
+    this.#objects = objects;
+    this.#parents = new Parents(log, objects, ({ id }) => boundaries.shown[id + 1] !== 0);
     this.#boundaries = boundaries;
     this.#cycles = cycles;
     this.#loops = new Array<undefined>(boundaries.shown.length).fill(undefined);
@@ -67,6 +77,7 @@ export class OpenCycles {
 
   start(record: number, statement: Statement, object: number, process: Process, flags: number): void {
     const loop = this.#loopOf(object, statement.controller, process);
+    loop.skipsEnds ||= loop.cycle !== NONE && !this.#cycles.has(loop.cycle, CycleFlag.Ended);
     loop.cycle = this.#cycles.add(object, statement.controller, process.number, flags);
     loop.format = statement.format;
     this.#waiting[object + 1] = NONE;
@@ -104,7 +115,7 @@ export class OpenCycles {
     // A line about a child, or about nothing, belongs with the lines around it.
     const near =
       shown === 0 && !own && !isLate && statement.format !== 'text'
-        ? this.#nearLoop(record, statement, process)
+        ? this.#hostLoop(record, statement, object, process)
         : undefined;
     const isForeign = statement.controller !== 0 && near?.controller !== 0 && near?.controller !== statement.controller;
     // A failure that names its own object must not be laid at another's door.
@@ -128,6 +139,7 @@ export class OpenCycles {
     loop.lastRecord = record;
     if (!Number.isNaN(this.#log.time[record])) loop.lastTime = this.#log.time[record];
     if (loop.process.latest === loop) return;
+    loop.process.earlier = loop.process.latest;
     loop.process.latest = loop;
     loop.process.latestOf.set(loop.controller, loop);
   }
@@ -197,6 +209,33 @@ export class OpenCycles {
       : undefined;
   }
 
+  /** The loop for a record whose object, if it has one, has no cycles. Names count for more than nearness. */
+  #hostLoop(record: number, statement: Statement, object: number, process: Process): Loop | undefined {
+    const near = this.#nearLoop(record, statement, process);
+    if (!near) return undefined;
+    const { list } = this.#objects;
+    const host = list[this.#cycles.object[near.cycle]] as KubeObject | undefined;
+    const parents = this.#parents.of(record);
+    for (const parent of parents) {
+      if (parent === host && !this.#cycles.has(near.cycle, CycleFlag.Ended)) return near;
+      const loop = this.#findLoop(parent.id, statement.controller, process);
+      if (loop && this.#isAtWork(loop, record, NEARBY_BEFORE_END)) return loop;
+    }
+    if (host && parents.length > 0) return undefined;
+    if (object !== NONE) return host && isStranger(list[object], host) ? undefined : near;
+    // While two workers are at work, nothing tells whose failure it is.
+    const { earlier } = process;
+    const isContested =
+      statement.problem && earlier && earlier !== near && this.#agree(earlier.controller, statement.controller) &&
+      this.#isAtWork(earlier, record, NEARBY);
+    return isContested ? undefined : near;
+  }
+
+  /** Its cycle has begun and has its end still to come. */
+  #isAtWork(loop: Loop, record: number, limit: number): boolean {
+    return loop.awaitsEnd && !loop.skipsEnds && !this.#cycles.has(loop.cycle, CycleFlag.Ended) && this.#isWithin(loop, record, limit);
+  }
+
   #loopOf(object: number, controller: number, process: Process): Loop {
     for (let loop = this.#loops[object + 1]; loop; loop = loop.next) {
       if (loop.process === process && loop.controller === controller) return loop;
@@ -207,4 +246,9 @@ export class OpenCycles {
     loop.awaitsEnd = (this.#boundaries.shown[object + 1] & Shown.Ends) !== 0;
     return loop;
   }
+}
+
+/** An object owns nothing in another namespace, and seldom one of its own kind, as one of no known kind may be. */
+function isStranger(object: KubeObject, host: KubeObject): boolean {
+  return !object.kind || object.kind === host.kind || (!!object.namespace && !!host.namespace && object.namespace !== host.namespace);
 }

@@ -1,11 +1,13 @@
 import type { ObjectKey } from './profiles/rulebook';
 import type { Profile } from './profiles/schema';
+import { ensure } from '../bytes/tables';
+import { isName } from '../syntax/payloads/names';
 import { formatNamed } from '../syntax/formats';
 import { fieldOf } from '../syntax/entry';
 import { Role } from '../syntax/formats/keys';
 import { groupIn, type Reference, readReference } from '../syntax/payloads/reference';
 import type { RecordEntry } from '../index/record-reader';
-import { builtInKind, capitalised } from './kinds';
+import { type KeyUse, precedes, Standing, Use, useOfKey } from './key-uses';
 import { KindEvidence } from './statement';
 
 /** A class, so that all have one shape: this code runs for every distinct message. */
@@ -34,74 +36,8 @@ export interface FieldIdentity {
   readonly profile: Profile | undefined;
 }
 
-enum Use {
-  None,
-  Name,
-  Namespace,
-  RequestName,
-  RequestNamespace,
-  Request,
-  KubeRsReference,
-  Kind,
-  ApiVersion,
-  Group,
-  ControllerKind,
-  ControllerGroup,
-  Controller,
-  Component,
-  Uid,
-  /** May hold an object of no stated kind. */
-  Holder,
-  /** May hold an object whose kind is the key. */
-  KindKey,
-  /** `widgetName`, `widget_name`. */
-  NameKey,
-}
-
-interface KeyUse {
-  readonly use: Use;
-  readonly kind: string;
-  /** What a profile says of the key. */
-  readonly listed: ObjectKey | undefined;
-  /** Beside a namespace, a bare word under this key is a name. */
-  readonly isLikely: boolean;
-  readonly ownWord: { readonly inLogger: RegExp; readonly inMessage: RegExp } | undefined;
-  /** `widgetNamespace` for `widgetName`. */
-  readonly namespaceKey: string;
-}
-
-const USES: readonly (readonly [RegExp, Use])[] = [
-  [/^(?:name|Name)$/, Use.Name],
-  [/^(?:namespace|Namespace|ns)$/, Use.Namespace],
-  [/^(?:req(?:uest)?|resource)[._]name$/i, Use.RequestName],
-  [/^(?:req(?:uest)?|resource)[._]namespace$/i, Use.RequestNamespace],
-  [/^(?:req|request|namespacedName|[\w.]+\/key)$/i, Use.Request],
-  [/^object\.ref$/, Use.KubeRsReference],
-  [/^(?:kind|gvk|resource[._]kind|[\w.]+\/kind)$/i, Use.Kind],
-  [/^(?:controller|reconciler) ?kind$/i, Use.ControllerKind],
-  [/^(?:controller|reconciler) ?group$/i, Use.ControllerGroup],
-  [/^(?:resource[._])?api_?version$/i, Use.ApiVersion],
-  [/^(?:api_?|resource\.)group$/i, Use.Group],
-  [/^(?:controller|reconciler)$/i, Use.Controller],
-  [/^component$/, Use.Component],
-  [/^(?:uid|resource\.uid)$/, Use.Uid],
-  [/^(?:\w*key|obj|object|instance|cr)$/i, Use.Holder],
-  // These often hold `a/b`, and never the record's object.
-  [
-    /(?:path|url|uri|file|dir|image|type|version|group|source|platform|arch|branch|repo|ref|err|error|event|user|func|gv|lock|finalizer|label|message|reason|host|owner|obj|object|namespace)s?$/i,
-    Use.None,
-  ],
-  [
-    /^(?:dest|destination|src|source|target|parent|child|container|host|field|file|user|port|image|process|thread|\w+ service)[-_ ]?name$/i,
-    Use.None,
-  ],
-  [/^[a-z]+(?:[-_ ][a-z]+){0,2}[-_ ]?name$/i, Use.NameKey],
-  [/^[a-z]+(?:[-_][a-z]+){0,3}$/i, Use.KindKey],
-];
-
-/** The ways to name an object, weakest first. Among equals the first wins, as context fields come first. */
+/** The ways to name an object, weakest first. */
 enum Score {
-  None,
   BareName,
   ClusterScoped,
   NameBesideNamespace,
@@ -110,7 +46,13 @@ enum Score {
   Requested,
 }
 
-const NAMING_USES = [Use.Name, Use.KindKey, Use.Holder, Use.NameKey, Use.Request, Use.RequestName, Use.KubeRsReference];
+interface Naming {
+  readonly key: KeyUse;
+  readonly value: string;
+  readonly identity: Identity;
+  readonly score: Score;
+}
+
 const MAX_CACHED_KEYS = 10_000;
 
 /** Finds the object that a record's fields are about, whichever of the many ways it is written in. */
@@ -125,37 +67,33 @@ export class IdentityReader {
   read(entry: RecordEntry): FieldIdentity {
     if (this.#uses.size > MAX_CACHED_KEYS) this.#uses.clear();
     const firsts = new Array<string | undefined>(Use.NameKey + 1);
+    const firstKeys = new Array<string | undefined>(firsts.length);
     const uses = entry.fields.map(({ key, value }) => {
-      const keyUse = this.#uses.get(key) ?? this.#learn(key);
-      firsts[keyUse.use] ??= value;
+      const keyUse = ensure(this.#uses, key, () => useOfKey(key, this.#objectKeys.get(key)));
+      const held = firstKeys[keyUse.use];
+      if (keyUse.use !== Use.None && keyUse.use < Use.Holder && (held === undefined || precedes(key, held))) {
+        firstKeys[keyUse.use] = key;
+        firsts[keyUse.use] = value;
+      }
       return keyUse;
     });
     const controller = controllerOf(entry, firsts);
-    let best: Identity | undefined;
-    let bestScore = Score.None;
-    let isAlone = true;
-    let profile: Profile | undefined;
+    const namings: Naming[] = [];
     for (let i = 0; i < uses.length; i++) {
-      if (!NAMING_USES.includes(uses[i].use)) continue;
-      const found = candidate(uses[i], entry.fields[i].value, firsts, entry);
-      if (!found) continue;
-      const [identity, score] = found;
-      // Without a profile, `namespace/name` reads the same.
-      if (!/^\{|\//.test(entry.fields[i].value)) profile ??= uses[i].listed?.profile;
-      if (best && best.name !== identity.name) isAlone = false;
-      if (score <= bestScore && best?.name === identity.name && !best.kind)
-        best = best.withKind(identity.kind, identity.evidence, identity.group);
-      else if (score > bestScore) {
-        // `Widget={…} name=…` is one object, and only the first form tells its kind.
-        best =
-          best?.name === identity.name && !identity.kind
-            ? identity.withKind(best.kind, best.evidence, best.group)
-            : identity;
-        bestScore = score;
-      }
+      const { value } = entry.fields[i];
+      const found = candidate(uses[i], value, firsts, entry);
+      if (found) namings.push({ key: uses[i], value, identity: found[0], score: found[1] });
     }
+    if (namings.length > 1) sortBestFirst(namings, `${controller} ${entry.caller} ${firsts[Use.Kind] ?? ''}`, entry);
+    const isAlone = namings.every(({ identity }) => identity.name === namings[0].identity.name);
+    // Without a profile, `namespace/name` reads the same.
+    const profile = namings.find(({ key, value }) => key.listed && !/^\{|\//.test(value))?.key.listed?.profile;
     // A controller with no object of its own logs an empty name.
-    if (!best?.name) return { identity: undefined, isAlone, controller, profile };
+    if (!namings[0]?.identity.name) return { identity: undefined, isAlone, controller, profile };
+    const { identity: first, score: bestScore } = namings[0];
+    // `Widget={…} name=…` is one object, and only the first form tells its kind.
+    const kinded = namings.find(({ identity }) => identity.kind && identity.name === first.name)?.identity ?? first;
+    const best = first.withKind(kinded.kind, kinded.evidence, kinded.group);
     const stated = kindIn(firsts[Use.ControllerKind]) ?? (best.kind && !isAlone ? undefined : kindIn(firsts[Use.Kind]));
     const isStated =
       stated !== undefined && (best.evidence < KindEvidence.Keyed || bestScore >= Score.Reconciled || isAlone);
@@ -170,28 +108,21 @@ export class IdentityReader {
     );
     return { identity, isAlone, controller, profile };
   }
-
-  #learn(key: string): KeyUse {
-    const listed = this.#objectKeys.get(key);
-    const use =
-      listed?.kind === undefined ? (USES.find(([pattern]) => pattern.test(key))?.[1] ?? Use.None) : Use.KindKey;
-    const words = use === Use.NameKey ? key.replace(/[-_ ]?name$/i, '') : key;
-    const stem = words.replace(/[-_ ]([a-z])/gi, (_, letter: string) => letter.toUpperCase());
-    const kind = listed?.kind ?? (use >= Use.KindKey ? capitalised(stem) : '');
-    const keyUse = {
-      use,
-      kind,
-      listed,
-      isLikely: (use === Use.NameKey || use === Use.Request || builtInKind(stem) !== undefined) && kind !== 'Node',
-      ownWord: use < Use.KindKey || !/^[a-z]{3,}$/i.test(stem) ? undefined : ownWordPattern(stem),
-      namespaceKey: use === Use.NameKey ? `${key}space` : '',
-    };
-    this.#uses.set(key, keyUse);
-    return keyUse;
-  }
 }
 
 type Firsts = readonly (string | undefined)[];
+
+/** Records that differ only in the order of their fields are one statement, so that order decides only among equal keys. */
+function sortBestFirst(namings: Naming[], context: string, entry: RecordEntry): void {
+  const standingOf = ({ key }: Naming): Standing =>
+    isOwnKey(key, entry) || key.ownWord?.inLogger.test(context) ? Standing.Own : key.standing;
+  namings.sort(
+    (a, b) =>
+      b.score - a.score ||
+      standingOf(b) - standingOf(a) ||
+      Number(precedes(b.key.key, a.key.key)) - Number(precedes(a.key.key, b.key.key)),
+  );
+}
 
 function candidate(key: KeyUse, value: string, firsts: Firsts, entry: RecordEntry): [Identity, Score] | undefined {
   const namespace = firsts[Use.Namespace];
@@ -200,6 +131,10 @@ function candidate(key: KeyUse, value: string, firsts: Firsts, entry: RecordEntr
       return [new Identity(firsts[Use.RequestNamespace], value), Score.Requested];
     case Use.KubeRsReference:
       return readKubeRsReference(value);
+    case Use.Controller: {
+      const owner = owningObject(value, firsts, entry);
+      return owner && [new Identity(owner.namespace, owner.name), Score.Namespaced];
+    }
     case Use.Name: {
       const isReconciled = entry.idKey === 'reconcileID' || firsts[Use.ControllerKind] !== undefined;
       if (isReconciled)
@@ -251,6 +186,7 @@ function keyedCandidate(
   if (isBare && !isVouchedFor && (namespace === undefined || !key.isLikely)) return undefined;
   const reference: Reference | undefined = captured?.name ? { ...captured, name: captured.name } : readReference(value);
   if (!reference || /^v\d+(?:(?:alpha|beta)\d+)?$/.test(reference.name)) return undefined;
+  if (!captured && value[0] !== '{' && !isBare && !isVouchedFor && !isObjectPath(key, reference, entry)) return undefined;
   const kind = reference.kind ?? key.kind;
   const evidence = reference.kind ? KindEvidence.Stated : kind ? KindEvidence.Keyed : KindEvidence.Unknown;
   const identity = new Identity(
@@ -267,18 +203,24 @@ function keyedCandidate(
     if (hasOtherMembers || (value[0] === '/' && key.use >= Use.KindKey && !isVouchedFor)) return undefined;
     return [identity, key.use === Use.Request ? Score.Requested : Score.ClusterScoped];
   }
-  if (!/^[a-z\d][a-z\d.-]*$/.test(reference.name) || /^(?:true|false|null|[\d.]+[a-z]{0,2})$/.test(reference.name))
+  if (!isName(reference.name) || /^(?:true|false|null|[\d.]+[a-z]{0,2})$/.test(reference.name))
     return undefined;
   if (!isVouchedFor) return [identity, Score.NameBesideNamespace];
   return [identity, namespace !== undefined || entry.idKey ? Score.Namespaced : Score.BareName];
 }
 
-/** Operators name their logger after their kind, and use the same word as the object's key. */
-function ownWordPattern(word: string): KeyUse['ownWord'] {
-  return {
-    inLogger: new RegExp(`(?<![a-z])${word}(?:controller|reconciler)?(?![a-z])`, 'i'),
-    inMessage: new RegExp(`^\\W*(?:reconcil|sync)\\w* ${word}(?![a-z])`, 'i'),
-  };
+/** Whether `a/b` under a key that nothing vouches for can be an object, unlike `3/5`, `tcp/53` or `Europe/Oslo`. */
+function isObjectPath({ isDoubtful, standing }: KeyUse, { namespace = '', name }: Reference, { message }: RecordEntry): boolean {
+  if ((isDoubtful && !/reconcil/i.test(message)) || /^\d+$/.test(namespace)) return false;
+  if (standing !== Standing.Custom) return true;
+  return isName(name) && !/^[\d.]+[a-z]{0,2}$/.test(name) && !/^(?:application|text|linux|windows|darwin)$/.test(namespace);
+}
+
+/** Kubernetes' own controllers put the owning object under `controller`, where others put their own name. */
+function owningObject(value: string, firsts: Firsts, { format, idKey, message }: RecordEntry): Reference | undefined {
+  if (format !== 'klog' || idKey || firsts[Use.ControllerKind] !== undefined || value.includes('.')) return undefined;
+  const reference = readReference(value);
+  return reference?.namespace && !/^(?:start|stop|shut|all workers)/i.test(message) ? reference : undefined;
 }
 
 function isOwnKey({ ownWord }: KeyUse, { logger, message }: RecordEntry): boolean {
@@ -311,11 +253,11 @@ function statedGroup(firsts: Firsts): string | undefined {
   );
 }
 
-function controllerOf({ logger, idKey, idRole, format }: RecordEntry, firsts: Firsts): string {
+function controllerOf(entry: RecordEntry, firsts: Firsts): string {
+  const { logger, idKey, idRole, format } = entry;
   const field = firsts[Use.Controller];
-  // Kubernetes' own controllers put the owning object under `controller`.
   if (logger.endsWith('-controller') && !idKey && firsts[Use.ControllerKind] === undefined) return logger;
-  if (field !== undefined) return field;
+  if (field !== undefined && !owningObject(field, firsts, entry)) return field;
   const name = logger || (firsts[Use.Component] ?? '');
   if (formatNamed(format)?.loggerIsClass) return '';
   // A cycle's id shows whichever logger it starts with to be a controller's; a mere counter does not.

@@ -2,6 +2,7 @@ import type { Entry } from '../syntax/entry';
 import type { Rulebook } from './profiles/rulebook';
 import type { Profile } from './profiles/schema';
 import { formatNamed } from '../syntax/formats';
+import { NAME, NAMESPACE } from '../syntax/payloads/names';
 import { Identity } from './identity';
 import { builtInKind, capitalised } from './kinds';
 import { KindEvidence, Mark } from './statement';
@@ -33,8 +34,6 @@ export const EVENT_PHRASING: Phrasing = {
 };
 
 const MAX_PHRASING_LENGTH = 300;
-const NAME = '[a-z\\d](?:[a-z\\d.-]*[a-z\\d])?';
-const NAMESPACE = '[a-z\\d](?:[a-z\\d-]*[a-z\\d])?';
 const PREFIX = new RegExp(`^(?:\\[(?:(${NAMESPACE})/)?(${NAME})\\] |"?(?:(${NAMESPACE})/)?(${NAME})"?: )`);
 
 const WORK = '(?:reconcil\\w*|sync(?:ing|ed)?|process(?:ing|ed))';
@@ -51,7 +50,7 @@ const START = new RegExp(
 );
 const NOT_A_START = /fail|error|skip|cancel|requeue|event\b|returned|triggered/i;
 const OUTSIDE =
-  /^(?:(?:en|re)?queu(?:e|e?ing)\b(?! after)|adding \w+ to (?:the )?(?:work)?queue|[\w ]{1,40} (?:create|update|delete|generic) event\.?$|(?:got |received )?(?:create|update|delete|generic) event\b|starting (?:eventsource|controller|workers)$)/i;
+  /^(?:(?:en|re)?queu(?:e|e?ing)\b(?! after)|adding \w+ to (?:the )?(?:work)?queue|[\w ]{1,40} (?:create|update|delete|generic) event\.?$|(?:got |received )?(?:create|update|delete|generic) event\b|starting (?:eventsource|workers)$|start(?:ing|ed) (?!.*(?:reconcil|sync|process))(?:.{1,80} )?controller$)/i;
 /** Files of client-go that log from goroutines of their own. */
 const LIBRARY_CALLER =
   /(?:^|\/)(?:reflector|leaderelection|shared_informer|request|trace|streamwatcher|warnings|warning_handler|certwatcher)\.go:/;

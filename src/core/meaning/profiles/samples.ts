@@ -1,3 +1,5 @@
+import { NAME, NAMESPACE } from '../../syntax/payloads/names';
+
 /** Writers of sample lines for the built-in profiles, in the loggers that their operators use. */
 
 export function klogLine(body: string): string {
@@ -14,6 +16,6 @@ export function eventLine(kind: string, reason: string, text: string): string {
 }
 
 /** An object's name, after its namespace where the operator writes one. */
-export const NAMED = '(?:(?<namespace>[a-z0-9-]+)/)?(?<name>[a-z0-9][a-z0-9.-]*[a-z0-9]|[a-z0-9])';
+export const NAMED = `(?:(?<namespace>${NAMESPACE})/)?(?<name>${NAME})`;
 /** The five characters that Kubernetes adds to a generated name. */
 export const RANDOM = '[a-z0-9]{5}';

@@ -1,3 +1,5 @@
+import { NAME, NAMESPACE } from './names';
+
 /** What a log says of a Kubernetes object. A part that it does not give is undefined. */
 export interface Reference {
   readonly kind?: string;
@@ -9,7 +11,7 @@ export interface Reference {
   readonly uid?: string;
 }
 
-const PATH = /^(?:([a-z\d][a-z\d-]{0,62})?\/)?([a-zA-Z\d][\w.:-]{0,252})$/;
+const PATH = new RegExp(`^(?:(${NAMESPACE})?/)?([a-zA-Z\\d][\\w.:-]{0,252}|${NAME})$`);
 const MEMBER = /"(kind|apiVersion|name|namespace|uid|Name|Namespace)": ?"([^"]*)"/g;
 /** Longer values are dumps of whole objects, whose nested names are about other things. */
 const MAX_REFERENCE_LENGTH = 700;
