@@ -57,3 +57,139 @@ describe('API groups', () => {
     assert.deepEqual(objectsOf(lines), ['Queue.db-1.io demo/db-1', 'Queue.db-2.io demo/db-2']);
   });
 });
+
+describe('the object of a record', () => {
+  const objectOf = (fields: object, message = 'looked') => recordsOf(analyse([zap(0, message, fields)]))[0].object;
+
+  const ties: [expected: string, fields: Record<string, string>][] = [
+    ['demo/alpha', { widget: 'demo/alpha', pod: 'demo/p', secret: 'demo/s' }],
+    ['demo/alpha', { deployment: 'demo/alpha', replicaSet: 'demo/r', pod: 'demo/p' }],
+    ['demo/alpha', { pod: 'demo/alpha', pvc: 'demo/data' }],
+    ['demo/alpha', { key: 'demo/alpha', gadget: 'demo/g' }],
+    ['demo/alpha', { widget: 'demo/alpha', gadget: 'demo/g', controller: 'widget' }],
+    ['demo/alpha', { widget: 'demo/alpha', name: 'child', namespace: 'demo' }],
+    ['demo/alpha', { gadget: 'demo/alpha', widget: 'demo/w' }],
+    ['demo/alpha', { name: 'alpha', Name: 'beta', namespace: 'demo', ns: 'other' }],
+  ];
+  for (const [expected, fields] of ties) {
+    it(`is the same for ${Object.keys(fields).join(', ')} in any order`, () => {
+      const entries = Object.entries(fields);
+      for (const order of [entries, entries.toReversed()])
+        for (let turn = 0; turn < order.length; turn++)
+          assert.equal(objectOf(Object.fromEntries([...order.slice(turn), ...order.slice(0, turn)])), expected);
+    });
+  }
+
+  it('is the first among equal keys', () => {
+    assert.deepEqual(objectsOf([klog(0, '"looked" widget="demo/zeta" widget="demo/alpha"')]), ['Widget demo/zeta']);
+  });
+
+  it('is not any value with a slash', () => {
+    const values = {
+      helmChart: 'stable/nginx',
+      model: 'acme/tiny',
+      home: 'Asia/Tokyo',
+      healthy: '2/3',
+      listener: 'tcp/443',
+      body: 'application/json',
+      base: 'library/debian:12',
+      resource: 'pods/status',
+      webhook: '/validate-widget',
+    };
+    for (const [key, value] of Object.entries(values)) assert.equal(objectOf({ [key]: value }), null, key);
+  });
+
+  it('is under a doubtful key where the log vouches for it', () => {
+    assert.equal(objectOf({ model: 'demo/alpha', logger: 'controllers.Model' }), 'demo/alpha');
+    assert.equal(objectOf({ resource: { name: 'alpha', namespace: 'demo' } }), 'demo/alpha');
+    const lines = [zap(0, 'Started syncing topic', { topic: 'demo/alpha' }), zap(9, 'grew', { topic: 'demo/alpha' })];
+    assert.equal(recordsOf(analyse(lines))[1].object, 'demo/alpha');
+  });
+
+  it('is not the node that an agent runs on', () => {
+    const lines = [zap(0, 'Updated Node demo/big-1'), zap(1, 'No backup found', { node: 'big-1' })];
+    assert.deepEqual(
+      recordsOf(analyse(lines)).map(({ object }) => object),
+      ['demo/big-1', null],
+    );
+  });
+
+  for (const blank of ['<hidden>', '[REDACTED]', 'REDACTED', '*****', 'XXXX', '${TEAM}']) {
+    it(`may have ${blank} in its name`, () => {
+      const key = `${blank}/${blank}-db`;
+      assert.equal(objectOf({ widget: key }), key);
+      assert.equal(objectOf({}, `Reconciling Widget ${key}`), key);
+    });
+  }
+
+  it('is the same whether or not a like record came before', () => {
+    const line = (name: string) =>
+      zap(0, 'looked', { widget: `demo/${name}`, gadget: 'demo/big-1', pod: `demo/${name}-0` });
+    const names = ['a-1', 'big-1-x', 'big-1', 'a-very-long-name-2'];
+    assert.deepEqual(
+      recordsOf(analyse(names.map(line))).map(({ kind, object }) => [kind, object]),
+      names.map((name) => recordsOf(analyse([line(name)])).map(({ kind, object }) => [kind, object])[0]),
+    );
+  });
+});
+
+describe('a line between two workers', () => {
+  const ownerOf = (body: string, level = 'I', [first, second] = ['demo/web', 'demo/db']) => {
+    const cycles = (at: number, ...between: string[]) => [
+      ...[first, second].map((key) => klog(at, `Started syncing Widget "${key}"`)),
+      ...between,
+      ...[first, second].map((key) => klog(at + 0.1, `Finished syncing Widget "${key}" (100ms)`)),
+    ];
+    return recordsOf(analyse([...cycles(0), ...cycles(30, klog(30, body, level))]))[6].object;
+  };
+
+  it('goes to the object whose child it names', () => {
+    for (const body of [
+      'Deleting pod demo/web-2',
+      'scaled web-headless down',
+      '"Made it" service="demo/redis-web"',
+      '"Waiting" podName="web-0"',
+      '"Adopted" owner="demo/web"',
+    ])
+      assert.equal(ownerOf(body), 'demo/web', body);
+  });
+
+  it('goes to the longest name that fits', () => {
+    assert.equal(ownerOf('Deleting pod demo/web-admin-0', 'I', ['demo/web-admin', 'demo/web']), 'demo/web-admin');
+  });
+
+  it('stays with an object that the open cycle cannot own', () => {
+    assert.equal(ownerOf('Deleting pod other/db-0'), 'other/db-0');
+    assert.equal(ownerOf('Forgot Widget demo/cache'), 'demo/cache');
+    assert.equal(ownerOf('"Too few pods" controller="demo/cache"'), 'demo/cache');
+  });
+
+  it('goes to neither if it is a failure that names nothing', () => {
+    assert.equal(ownerOf('the disk is full', 'E'), null);
+  });
+});
+
+describe('what is no cycle', () => {
+  const cycleCount = (lines: string[]) => summaryOf(analyse(lines)).cycles;
+  const terms = (fields: (id: string) => object, seconds = 1) =>
+    times(4, (n) => ['opened', 'closed'].map((msg, step) => zap(n * 7200 + step * seconds, msg, fields(uuid(n + 1)))));
+  const idsOf = (lines: string[]) => {
+    const { cycles, inferredCycles } = summaryOf(analyse(lines));
+    return cycles - inferredCycles;
+  };
+
+  it('a term of leadership', () => {
+    assert.equal(cycleCount(terms((id) => ({ lease: 'demo/lock', id }))), 0);
+  });
+
+  it('an id that outlasts reconciles', () => {
+    assert.equal(idsOf(terms((id) => ({ widget: 'demo/alpha', id }))), 4);
+    assert.equal(idsOf(terms((id) => ({ widget: 'demo/alpha', id }), 3000)), 0);
+    assert.equal(idsOf(terms((id) => ({ widget: 'demo/alpha', connectionID: id }))), 0);
+  });
+
+  it('one line for each item of a list', () => {
+    const line = (msg: string, n: number) => zap(n / 100, msg, { widget: 'demo/alpha', shard: `shard-${n}` });
+    assert.equal(cycleCount(times(6, (n) => [line('weighed', n), line('ranked', n)])), 0);
+  });
+});

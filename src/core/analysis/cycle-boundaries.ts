@@ -205,7 +205,8 @@ export class CycleBoundaries {
         candidate.votes += quiet > 0 ? Math.log1p(Math.min(quiet, FULL_VOTE)) : 0;
         // A failure that comes again at once is a retry.
         const goesOn = lastCandidate[place] === candidate || candidate.lastStatement !== number;
-        if (goesOn && time[record] - candidate.lastTime < LISTING_TIME && !statements[number].problem) candidate.listings++;
+        if (goesOn && time[record] - candidate.lastTime < LISTING_TIME && !statements[number].problem)
+          candidate.listings++;
         candidate.lastStatement = number;
         candidate.lastTime = time[record];
       }
@@ -228,5 +229,12 @@ function saysReconcile(opening: string): boolean {
 
 function enter<K, W>(groups: Map<K, Map<W, Candidate>>, group: K, wording: W, statement: number): void {
   const candidates = ensure(groups, group, () => new Map<W, Candidate>());
-  ensure(candidates, wording, () => ({ statements: [], count: 0, votes: 0, listings: 0, lastStatement: NONE, lastTime: NaN })).statements.push(statement);
+  ensure(candidates, wording, () => ({
+    statements: [],
+    count: 0,
+    votes: 0,
+    listings: 0,
+    lastStatement: NONE,
+    lastTime: NaN,
+  })).statements.push(statement);
 }

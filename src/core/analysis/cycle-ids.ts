@@ -7,7 +7,8 @@ import type { Log } from './log';
 import type { Objects } from './objects';
 
 /** These outlast many reconciles. */
-const LASTING_ID = /(?:leader|holder|lease|term|election|session|conn|connection|stream|watch|watcher|client|peer|member|instance|process|worker)[-_. ]?id$/i;
+const LASTING_ID =
+  /(?:leader|holder|lease|term|election|session|conn|connection|stream|watch|watcher|client|peer|member|instance|process|worker)[-_. ]?id$/i;
 /** Records this far apart are not one piece of work, unless their words say so. */
 const MAX_SILENCE = 600_000;
 

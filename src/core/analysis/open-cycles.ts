@@ -216,6 +216,14 @@ export class OpenCycles {
     const { list } = this.#objects;
     const host = list[this.#cycles.object[near.cycle]] as KubeObject | undefined;
     const parents = this.#parents.of(record);
+    // What another controller made, any of this controller's objects may use.
+    if (
+      parents.length > 0 &&
+      statement.controller !== 0 &&
+      !this.#findLoop(parents[0].id, statement.controller, process) &&
+      object === NONE
+    )
+      return near;
     for (const parent of parents) {
       if (parent === host && !this.#cycles.has(near.cycle, CycleFlag.Ended)) return near;
       const loop = this.#findLoop(parent.id, statement.controller, process);
@@ -226,14 +234,22 @@ export class OpenCycles {
     // While two workers are at work, nothing tells whose failure it is.
     const { earlier } = process;
     const isContested =
-      statement.problem && earlier && earlier !== near && this.#agree(earlier.controller, statement.controller) &&
+      statement.problem &&
+      earlier &&
+      earlier !== near &&
+      this.#agree(earlier.controller, statement.controller) &&
       this.#isAtWork(earlier, record, NEARBY);
     return isContested ? undefined : near;
   }
 
   /** Its cycle has begun and has its end still to come. */
   #isAtWork(loop: Loop, record: number, limit: number): boolean {
-    return loop.awaitsEnd && !loop.skipsEnds && !this.#cycles.has(loop.cycle, CycleFlag.Ended) && this.#isWithin(loop, record, limit);
+    return (
+      loop.awaitsEnd &&
+      !loop.skipsEnds &&
+      !this.#cycles.has(loop.cycle, CycleFlag.Ended) &&
+      this.#isWithin(loop, record, limit)
+    );
   }
 
   #loopOf(object: number, controller: number, process: Process): Loop {
@@ -250,5 +266,9 @@ export class OpenCycles {
 
 /** An object owns nothing in another namespace, and seldom one of its own kind, as one of no known kind may be. */
 function isStranger(object: KubeObject, host: KubeObject): boolean {
-  return !object.kind || object.kind === host.kind || (!!object.namespace && !!host.namespace && object.namespace !== host.namespace);
+  return (
+    !object.kind ||
+    object.kind === host.kind ||
+    (!!object.namespace && !!host.namespace && object.namespace !== host.namespace)
+  );
 }

@@ -64,7 +64,8 @@ export class IdentityReader {
     this.#objectKeys = objectKeys;
   }
 
-  read(entry: RecordEntry): FieldIdentity {
+  /** `isOutside` is set for a record of a watch handler or a queue. */
+  read(entry: RecordEntry, isOutside: boolean): FieldIdentity {
     if (this.#uses.size > MAX_CACHED_KEYS) this.#uses.clear();
     const firsts = new Array<string | undefined>(Use.NameKey + 1);
     const firstKeys = new Array<string | undefined>(firsts.length);
@@ -84,7 +85,8 @@ export class IdentityReader {
       const found = candidate(uses[i], value, firsts, entry);
       if (found) namings.push({ key: uses[i], value, identity: found[0], score: found[1] });
     }
-    if (namings.length > 1) sortBestFirst(namings, `${controller} ${entry.caller} ${firsts[Use.Kind] ?? ''}`, entry);
+    if (namings.length > 1)
+      sortBestFirst(namings, `${controller} ${entry.caller} ${firsts[Use.Kind] ?? ''}`, entry, isOutside);
     const isAlone = namings.every(({ identity }) => identity.name === namings[0].identity.name);
     // Without a profile, `namespace/name` reads the same.
     const profile = namings.find(({ key, value }) => key.listed && !/^\{|\//.test(value))?.key.listed?.profile;
@@ -113,9 +115,11 @@ export class IdentityReader {
 type Firsts = readonly (string | undefined)[];
 
 /** Records that differ only in the order of their fields are one statement, so that order decides only among equal keys. */
-function sortBestFirst(namings: Naming[], context: string, entry: RecordEntry): void {
-  const standingOf = ({ key }: Naming): Standing =>
-    isOwnKey(key, entry) || key.ownWord?.inLogger.test(context) ? Standing.Own : key.standing;
+function sortBestFirst(namings: Naming[], context: string, entry: RecordEntry, isOutside: boolean): void {
+  const standingOf = ({ key }: Naming): Standing => {
+    if (isOutside && key.standing === Standing.Pod) return Standing.Watched;
+    return isOwnKey(key, entry) || key.ownWord?.inLogger.test(context) ? Standing.Own : key.standing;
+  };
   namings.sort(
     (a, b) =>
       b.score - a.score ||
@@ -186,7 +190,8 @@ function keyedCandidate(
   if (isBare && !isVouchedFor && (namespace === undefined || !key.isLikely)) return undefined;
   const reference: Reference | undefined = captured?.name ? { ...captured, name: captured.name } : readReference(value);
   if (!reference || /^v\d+(?:(?:alpha|beta)\d+)?$/.test(reference.name)) return undefined;
-  if (!captured && value[0] !== '{' && !isBare && !isVouchedFor && !isObjectPath(key, reference, entry)) return undefined;
+  if (!captured && value[0] !== '{' && !isBare && !isVouchedFor && !isObjectPath(key, reference, entry))
+    return undefined;
   const kind = reference.kind ?? key.kind;
   const evidence = reference.kind ? KindEvidence.Stated : kind ? KindEvidence.Keyed : KindEvidence.Unknown;
   const identity = new Identity(
@@ -203,17 +208,22 @@ function keyedCandidate(
     if (hasOtherMembers || (value[0] === '/' && key.use >= Use.KindKey && !isVouchedFor)) return undefined;
     return [identity, key.use === Use.Request ? Score.Requested : Score.ClusterScoped];
   }
-  if (!isName(reference.name) || /^(?:true|false|null|[\d.]+[a-z]{0,2})$/.test(reference.name))
-    return undefined;
+  if (!isName(reference.name) || /^(?:true|false|null|[\d.]+[a-z]{0,2})$/.test(reference.name)) return undefined;
   if (!isVouchedFor) return [identity, Score.NameBesideNamespace];
   return [identity, namespace !== undefined || entry.idKey ? Score.Namespaced : Score.BareName];
 }
 
 /** Whether `a/b` under a key that nothing vouches for can be an object, unlike `3/5`, `tcp/53` or `Europe/Oslo`. */
-function isObjectPath({ isDoubtful, standing }: KeyUse, { namespace = '', name }: Reference, { message }: RecordEntry): boolean {
+function isObjectPath(
+  { isDoubtful, standing }: KeyUse,
+  { namespace = '', name }: Reference,
+  { message }: RecordEntry,
+): boolean {
   if ((isDoubtful && !/reconcil/i.test(message)) || /^\d+$/.test(namespace)) return false;
   if (standing !== Standing.Custom) return true;
-  return isName(name) && !/^[\d.]+[a-z]{0,2}$/.test(name) && !/^(?:application|text|linux|windows|darwin)$/.test(namespace);
+  return (
+    isName(name) && !/^[\d.]+[a-z]{0,2}$/.test(name) && !/^(?:application|text|linux|windows|darwin)$/.test(namespace)
+  );
 }
 
 /** Kubernetes' own controllers put the owning object under `controller`, where others put their own name. */

@@ -70,11 +70,11 @@ export class Interpreter {
     const event = readEvent(entry);
     const match = isText ? undefined : this.rulebook.match(entry, event);
     const phrasing = event ? EVENT_PHRASING : this.#phrasingOf(entry);
-    const fromFields = this.#identities.read(entry);
-    const identity = identityOf(event, match, fromFields.identity, phrasing);
     const { cycle, notice } = match?.rule ?? {};
-    const controller = tables.controllerNumber(fromFields.controller);
     const mark = cycle ? MARKS[cycle] : phrasing.mark;
+    const fromFields = this.#identities.read(entry, mark === Mark.Outside);
+    const identity = identityOf(event, match, fromFields.identity, phrasing);
+    const controller = tables.controllerNumber(fromFields.controller);
     const tellsPhase = identity === fromFields.identity && fromFields.isAlone && cycle !== 'inside';
     const facts = factsOf(
       match?.captures,

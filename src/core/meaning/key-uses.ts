@@ -39,6 +39,8 @@ export enum Standing {
   Holder,
   /** The record's logger, controller or source file is named after the key. */
   Own,
+  /** A watch handler that names a pod and its owner has seen the pod change. */
+  Watched,
 }
 
 export interface KeyUse {
@@ -87,9 +89,9 @@ const USES: readonly (readonly [RegExp, Use])[] = [
   [/^[a-z]+(?:[-_][a-z]+){0,3}$/i, Use.KindKey],
 ];
 
-/** Things outside Kubernetes that are written with a slash. Each is also some operator's kind. */
+/** Things outside Kubernetes that are written with a slash. Many are also some operator's kind. */
 const DOUBTFUL_KEY =
-  /(?:^resource|chart|zone|^tz|region|location|locale|model|dataset|module|package|pkg|library|artifact|plugin|provider|provisioner|driver|registry|repository|project|bucket|folder|directory|prefix|topic|subject|channel|endpoint|route|method|handler|protocol|proto|port|format|encoding|mime|accept|agent|^os|tag|revision|metric|annotation|selector|taint|scope|permission|team|ratio|rate|progress|ready|unit)s?$/i;
+  /(?:chart|timezone|region|locale|module|package|library|artifact|plugin|driver|protocol|format|encoding|metric|annotation|selector|directory|prefix)s?$|^(?:resource|zone|tz|location|model|dataset|pkg|provider|provisioner|registry|repository|project|bucket|folder|topic|subject|channel|method|handler|proto|port|mime|accept|userAgent|os|tag|revision|taint|scope|permission|team|ratio|rate|progress|ready|unit)s?$/i;
 
 /** What a field's key says of its value, as far as objects go. */
 export function useOfKey(key: string, listed: ObjectKey | undefined): KeyUse {
@@ -114,7 +116,8 @@ export function useOfKey(key: string, listed: ObjectKey | undefined): KeyUse {
 function standingOf(kind: string, isListed: boolean): Standing {
   if (!kind) return Standing.Holder;
   if (!builtInKind(kind)) return isListed ? Standing.Listed : Standing.Custom;
-  if (/^(?:Deployment|StatefulSet|DaemonSet|CronJob|HorizontalPodAutoscaler|Ingress)$/.test(kind)) return Standing.Workload;
+  if (/^(?:Deployment|StatefulSet|DaemonSet|CronJob|HorizontalPodAutoscaler|Ingress)$/.test(kind))
+    return Standing.Workload;
   if (kind === 'ReplicaSet' || kind === 'Job') return Standing.GoBetween;
   return kind === 'Pod' ? Standing.Pod : Standing.Accessory;
 }
@@ -132,4 +135,3 @@ function ownWordPattern(word: string): KeyUse['ownWord'] {
     inMessage: new RegExp(`^\\W*(?:[a-z]+(?:ed|ing) )?(?:reconcil|sync)\\w* ${word}(?![a-z])`, 'i'),
   };
 }
-

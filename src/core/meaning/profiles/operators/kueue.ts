@@ -14,6 +14,7 @@ export const kueue: BuiltInProfile = {
   states: { admitted: 'running', quotaReserved: 'pending', evicted: 'suspended', finished: 'unknown' },
   children: [{ kind: 'Workload', kindPrefix: true, suffix: '(?:-\\d+)?-[0-9a-f]{5}' }],
   rules: [
+    { sample: jsonLine('Observed UID'), message: '^Observed UID$', cycle: 'outside' },
     {
       sample: jsonLine('Scheduling cycle starts', { schedulingCycle: 3 }),
       message: '^Scheduling cycle starts$',
