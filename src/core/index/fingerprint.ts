@@ -1,4 +1,4 @@
-import { BLANK, Byte, find, skipBack, skipWhile } from '../bytes/ascii';
+import { BLANK, Byte, byteSet, find, skipBack, skipWhile } from '../bytes/ascii';
 import { Hash, hashOfNumber, stirHigh, stirLow } from '../bytes/hash';
 import type { Slab } from '../bytes/slab';
 import { NumberList } from '../bytes/tables';
@@ -10,6 +10,7 @@ import { RecentTexts } from './recent-texts';
 
 /** A dump can hold any number of measures. Those past this many count as part of the last. */
 export const MAX_MEASURES_A_PART = 64;
+const ARRAY_MARK = byteSet('[],');
 
 /**
  * Splits a record in two without loss: its measures, and a hash of all the rest. Neither depends on the order of
@@ -135,11 +136,11 @@ export class Fingerprint {
     part.mix(gap.high, gap.low);
   }
 
-  /** Hashes a line of plain text, whatever its indentation. */
+  /** Hashes a line of plain text, whatever its indentation, unless that is all that sets it apart from filler. */
   #setText(slab: Slab, start: number, end: number, podHash: number): void {
-    start = skipWhile(slab.bytes, start, end, BLANK);
-    this.#readPart(slab, start, skipBack(slab.bytes, start, end, BLANK));
-    this.hash.set(podHash, 0);
+    const text = skipWhile(slab.bytes, start, end, BLANK);
+    this.#readPart(slab, text, skipBack(slab.bytes, text, end, BLANK));
+    this.hash.set(podHash, text > start && text < end ? ARRAY_MARK[slab.bytes[text]] : 0);
     this.hash.mix(this.#part.high, this.#part.low);
   }
 

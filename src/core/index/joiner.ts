@@ -1,6 +1,7 @@
 import { stirHigh, stirLow } from '../bytes/hash';
 import { ensure } from '../bytes/tables';
 import { Manner } from '../syntax/formats/line';
+import { Clock } from '../syntax/formats/stamp';
 import { judgeLine, mannerAfter, Joining } from './continuation';
 import { type Fingerprint, inOneMeasure } from './fingerprint';
 import type { RecordReader } from './record-reader';
@@ -99,6 +100,7 @@ export class Joiner {
     const open =
       this.#open && notes[at + Note.Stream] === this.#stream ? this.#open : this.#switchTo(notes[at + Note.Stream]);
     const isPiece = notes[at + Note.IsPiece] === 1;
+    if (this.#pieces.length > 0 && this.#holdsFullLines() && isDatedHeader(placed)) this.#releasePieces(open);
     if (open.isInPiece || (!isPiece && this.#pieces.length === 0)) return this.#judge(open, placed);
     this.#pieces.push({ ...placed });
     if (!isPiece) this.#judge(open, this.#joinPieces());
@@ -176,7 +178,15 @@ export class Joiner {
   }
 
   #releasePieces(open: OpenRecord): void {
-    if (this.#pieces.length > 0) for (const piece of this.#pieces.splice(0)) this.#judge(open, piece);
+    if (this.#pieces.length === 0) return;
+    if (this.#holdsFullLines()) this.#judge(open, this.#joinPieces());
+    else for (const piece of this.#pieces.splice(0)) this.#judge(open, piece);
+  }
+
+  /** A terminal does not mark where it broke a line, so the last of such pieces may have ended its line. */
+  #holdsFullLines(): boolean {
+    const [{ notes, at }] = this.#pieces;
+    return notes[at + Note.IsFull] === 1;
   }
 
   #joinPieces(): PlacedLine {
@@ -307,4 +317,10 @@ export class Joiner {
     open.measureCount = fingerprint.measures.count;
     open.bodyMeasure = undefined;
   }
+}
+
+function isDatedHeader({ notes, at }: PlacedLine): boolean {
+  const shape: Shape = notes[at + Note.Shape];
+  const clock: Clock = notes[at + Note.Clock];
+  return shape === Shape.Header && clock !== Clock.None;
 }

@@ -5,6 +5,7 @@ import { Clock } from '../syntax/formats/stamp';
 import { type Layout, PLAIN_LAYOUT } from '../syntax/wrappers/wrapping';
 import { LineReader } from './line-reader';
 import { LineSplitter } from './line-splitter';
+import { detectWrapWidth } from './wrap-width';
 
 /** How much of a file decides its layout, and whether it is a log of ours at all. */
 export const HEAD_BYTES = 1 << 17;
@@ -38,13 +39,24 @@ interface Survey {
   readonly ownTimes: Steps;
 }
 
-let reader: LineReader | undefined;
+let sharedReader: LineReader | undefined;
 
 export function detectLayout(head: Slab, length: number): Layout {
   const { layout, wrapperTimes, ownTimes } = bestSurvey(head, length);
   // A collector's clock is the surer, but logcli's whole seconds stand still over the head of a busy log.
   const hasMoved = wrapperTimes.earlier + wrapperTimes.later > 0;
-  return { ...layout, newestFirst: hasMoved ? wrapperTimes.runBackwards(1) : ownTimes.runBackwards(3) };
+  const newestFirst = hasMoved ? wrapperTimes.runBackwards(1) : ownTimes.runBackwards(3);
+  if (newestFirst || layout.prettyIndent >= 0) return { ...layout, newestFirst };
+  return {
+    ...layout,
+    wrapWidth: detectWrapWidth(head, new LineSplitter(head, 0, length), HEAD_LINES, readerFor(layout)),
+  };
+}
+
+function readerFor(layout: Layout): LineReader {
+  sharedReader ??= new LineReader(NO_PROFILE_KEYS);
+  sharedReader.wrapping.layout = layout;
+  return sharedReader;
 }
 
 /** Whether the start of a file shows a log in one of our formats. */
@@ -57,27 +69,31 @@ export function isOperatorLog(head: Slab, length: number): boolean {
 
 /** Whether a line is a record from its very start, and not the rest of one that was cut. */
 export function isWholeRecord(slab: Slab, length: number): boolean {
-  const { line, wrapping } = (reader ??= new LineReader(NO_PROFILE_KEYS));
-  wrapping.layout = PLAIN_LAYOUT;
+  const reader = readerFor(PLAIN_LAYOUT);
+  const { line } = reader;
   reader.read(slab, 0, length, true);
   return line.stamp.clock !== Clock.None || (line.level >= 0 && !line.format?.readsWhenCut);
 }
 
 function bestSurvey(head: Slab, length: number): Survey {
-  let best = survey(head, length, PLAIN_LAYOUT);
+  const plain = { ...PLAIN_LAYOUT, hasNoBreakSpaces: hasNoBreakSpaces(head, length) };
+  let best = survey(head, length, plain);
   if (best.records * 2 > best.lines) return best;
   const prettyIndent = indentOfFirstObject(head, length);
-  const others = [{ prefixWords: 2 }, { prefixWords: 3 }, ...(prettyIndent < 0 ? [] : [{ prettyIndent }])];
+  const others = [
+    ...[1, 2, 3].map((prefixWords) => ({ prefixWords })),
+    ...(prettyIndent < 0 ? [] : [{ prettyIndent }]),
+  ];
   for (const other of others) {
-    const candidate = survey(head, length, { ...PLAIN_LAYOUT, ...other });
+    const candidate = survey(head, length, { ...plain, ...other });
     if (candidate.records > best.records * 2) best = candidate;
   }
   return best;
 }
 
 function survey(head: Slab, length: number, layout: Layout): Survey {
-  const { line, wrapping } = (reader ??= new LineReader(NO_PROFILE_KEYS));
-  wrapping.layout = layout;
+  const reader = readerFor(layout);
+  const { line, wrapping } = reader;
   const found = { layout, lines: 0, records: 0, everydayRecords: 0, wrapperTimes: new Steps(), ownTimes: new Steps() };
   const lines = new LineSplitter(head, 0, length, layout.prettyIndent);
   for (; found.lines < HEAD_LINES && lines.step(); found.lines++) {
@@ -87,11 +103,18 @@ function survey(head: Slab, length: number, layout: Layout): Survey {
     if (wrapping.stamp.clock === Clock.Exact) found.wrapperTimes.add(wrapping.stamp.time);
     if (clock === Clock.Exact && line.format) found.ownTimes.add(line.stamp.time);
     // Any JSON with a "message" reads as a record, but that alone does not make a file a log.
-    if (!line.format || (line.level < 0 && clock === Clock.None && line.logger.isEmpty)) continue;
+    if (!line.format || (line.level < 0 && clock === Clock.None && line.logger.isEmpty && line.caller.isEmpty))
+      continue;
     found.records++;
     if (line.format.isEveryday) found.everydayRecords++;
   }
   return found;
+}
+
+/** Whether they are common enough to stand for spaces, and are not just part of some value. */
+function hasNoBreakSpaces(head: Slab, length: number): boolean {
+  const text = head.text(0, length);
+  return text.includes('\u00a0') && text.split('\u00a0').length * 4 > text.split('\n').length;
 }
 
 function indentOfFirstObject(head: Slab, length: number): number {

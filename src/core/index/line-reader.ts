@@ -2,13 +2,14 @@ import { BLANK, Byte, DIGIT, hasText, skipWhile } from '../bytes/ascii';
 import type { Slab } from '../bytes/slab';
 import { FORMATS } from '../syntax/formats';
 import { type ProfileKeys, Role } from '../syntax/formats/keys';
-import { klog, readKlogBody } from '../syntax/formats/klog';
+import { klog, readCutKlog, readKlogBody } from '../syntax/formats/klog';
 import { Rank } from '../syntax/formats/levels';
 import { Line } from '../syntax/formats/line';
 import { Clock, inNearestYear, nearestZone } from '../syntax/formats/stamp';
 import { MAX_RECORD_BYTES } from '../limits';
 import { DOUBTFUL_WRAPPERS, SURE_WRAPPERS } from '../syntax/wrappers';
 import { stripColour } from '../syntax/wrappers/colour';
+import { BORDER_START, markIfFull, restoreSpaces, stripBox } from '../syntax/wrappers/terminal-copy';
 import { type Wrapper, Wrapping } from '../syntax/wrappers/wrapping';
 
 const MAX_WRAPPERS = 8;
@@ -39,17 +40,25 @@ export class LineReader {
 
   /** Reads one line. A line that no format knows keeps its indentation. */
   read(slab: Slab, start: number, end: number, hasColour: boolean, followsPiece = false): void {
+    this.show(slab, start, end, hasColour);
+    if (this.wrapping.layout.wrapWidth > 0) markIfFull(this.line, this.wrapping);
+    this.#peelAndRead(followsPiece);
+  }
+
+  /** Points at a line as its program printed it, without what a screen added. */
+  show(slab: Slab, start: number, end: number, hasColour: boolean): void {
     end = Math.min(end, start + MAX_RECORD_BYTES);
     this.wrapping.clear();
     this.line.show(slab, start, end, end);
     if (hasColour) stripColour(this.line, this.wrapping);
-    this.#peelAndRead(followsPiece);
+    if (this.wrapping.layout.hasNoBreakSpaces) restoreSpaces(this.line, this.wrapping);
+    if (this.line.slab.bytes[this.line.start] === BORDER_START) stripBox(this.line);
   }
 
   /** Reads text that is already out of its wrappers, which `wrapping` still describes. */
   readUnwrapped(slab: Slab, end: number, firstEnd: number): void {
     this.line.show(slab, 0, end, firstEnd);
-    this.wrapping.isPiece = this.wrapping.canSplit = false;
+    this.wrapping.isPiece = this.wrapping.isFull = this.wrapping.canSplit = false;
     this.#peelAndRead(false);
   }
 
@@ -73,7 +82,8 @@ export class LineReader {
     if (wrapping.isHeadless) {
       line.format = klog;
       readKlogBody(line, line.start);
-    } else line.message.set(line.start, line.firstEnd);
+    } else if (!followsPiece && wrapping.indent === 0 && readCutKlog(line)) line.format = klog;
+    else line.message.set(line.start, line.firstEnd);
     this.#borrowFromWrappers();
   }
 

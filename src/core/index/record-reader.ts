@@ -89,7 +89,8 @@ export class RecordReader {
     const isOneLine =
       ranges.length === 2 && lines.next - lines.start >= Math.min(ranges[1] - ranges[0], MAX_RECORD_BYTES);
     if (isOneLine) this.#reader.read(this.#slab, lines.start, lines.end, lines.hasColour);
-    else this.#readJoined(ranges);
+    // A full line's wrappers come off only once it is known to end there.
+    if (!isOneLine || this.wrapping.isFull) this.#readJoined(ranges);
     let length = 0;
     for (let i = 0; i < ranges.length; i += 2) length += ranges[i + 1] - ranges[i];
     this.#isCut = length > MAX_RECORD_BYTES;
@@ -117,12 +118,7 @@ export class RecordReader {
       caller: this.#valueOf(line.caller),
       pod: wrapping.pod,
       fields,
-      body:
-        line.bodyStart < line.end
-          ? this.#slice(line.bodyStart, line.end)
-              .replace(/^[ \t]*\n/, '')
-              .trimEnd()
-          : '',
+      body: line.bodyStart < line.end ? this.#bodyOf(line) : '',
       idKey: idField ? this.#keyOf(idField) : '',
       idRole: idField?.role ?? Role.Content,
       zoneOffset: line.stamp.offset,
@@ -134,6 +130,13 @@ export class RecordReader {
   rawText(start: number, end: number): string {
     const lines = this.#linesOf(start, end);
     return this.#slab.text(lines.next, lines.next + Math.min(end - start, MAX_RECORD_BYTES));
+  }
+
+  #bodyOf({ bodyStart, end, format }: Line): string {
+    const body = this.#slice(bodyStart, end)
+      .replace(/^[ \t]*\n/, '')
+      .trimEnd();
+    return format?.bodyIndent ? body.replace(format.bodyIndent, '') : body;
   }
 
   #keyOf(field: FieldSpan): string {
@@ -188,6 +191,7 @@ export class RecordReader {
           wrapping.keepPod();
         } else if (!followsPiece && !line.format) line.start = dedent(line, wrapping, indent);
         length = this.#append(length, line, isFirst || followsPiece);
+        if (wrapping.hasLostSpace) this.#joined.bytes[length++] = Byte.Space;
         followsPiece = wrapping.isPiece;
       }
     }
@@ -197,7 +201,7 @@ export class RecordReader {
   }
 
   #append(length: number, { slab, start, end }: Line, isSameLine: boolean): number {
-    const needed = length + 1 + end - start;
+    const needed = length + '\n '.length + end - start;
     if (needed > this.#joined.bytes.length) {
       const longer = Slab.ofSize(needed * 2);
       longer.bytes.set(this.#joined.bytes);

@@ -18,6 +18,7 @@ export enum Note {
   Manner,
   Indent,
   IsPiece,
+  IsFull,
   Stream,
   Clock,
   HashHigh,
@@ -98,6 +99,7 @@ export function noteLine(
   notes[at + Note.Manner] = line.manner;
   notes[at + Note.Indent] = wrapping.indent;
   notes[at + Note.IsPiece] = wrapping.isPiece ? 1 : 0;
+  notes[at + Note.IsFull] = wrapping.isFull ? 1 : 0;
   notes[at + Note.Stream] = wrapping.podHash ^ (wrapping.isStandardError ? 2 : 0);
   notes[at + Note.Clock] = line.stamp.clock;
   notes[at + Note.HashHigh] = fingerprint.hash.high;

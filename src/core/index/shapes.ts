@@ -10,6 +10,16 @@ export enum Shape {
   Frame,
   /** Starts like a line of JSON, YAML or a diff. */
   Data,
+  /** Only dashes. */
+  Rule,
+  /** Starts a manifest, or a diff of one. */
+  Manifest,
+  /** A YAML key with nothing after it, or a word such as `to:` between two dumps. */
+  Label,
+  /** A YAML key with its value, or a comment. */
+  Setting,
+  /** Heads a playbook's output. */
+  Banner,
   /** Closes a klog block. */
   BlockEnd,
   /** Closes a klog block and opens another. */
@@ -41,7 +51,12 @@ const SHAPES: readonly (readonly [RegExp, Shape])[] = [
   [/^>(?: |$)/, Shape.BlockEnd],
   [/(?:\t| {2}|^)\{"[^"]*": .*\}$/s, Shape.Fields],
   [FRAME, Shape.Frame],
+  [/^-{5,} ?Ansible /, Shape.Banner],
+  [/^-{10,}$/, Shape.Rule],
+  [/^[+-]?(?:---$|# Source: |apiVersion: \S+$)/, Shape.Manifest],
   [/^[{}[\])"+-]/, Shape.Data],
+  [/^[a-z][\w./-]*:$/, Shape.Label],
+  [/^(?!error|warning|fatal)(?:[a-z][\w./-]*: |#)/, Shape.Setting],
 ];
 
 /** Enough of each end of a line to tell its shape. */

@@ -1,5 +1,6 @@
 import type { Names } from '../bytes/tables';
 import type { Entry } from '../syntax/entry';
+import { failedTaskReason } from '../syntax/payloads/ansible';
 import type { KubeEvent } from '../syntax/payloads/event';
 import { withoutMeasures } from '../syntax/tokens';
 import type { Notice } from './profiles/vocabulary';
@@ -27,8 +28,10 @@ const KNOWN_ROOTS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** The error that a record carries beside its message. */
-export function errorOf({ fields }: Entry): string | undefined {
-  for (const { key, value } of fields)
+export function errorOf(entry: Entry): string | undefined {
+  const reason = failedTaskReason(entry);
+  if (reason) return reason;
+  for (const { key, value } of entry.fields)
     if (ERROR_KEYS.includes(key)) return NO_ERROR.includes(value) ? undefined : value;
   return undefined;
 }
@@ -42,7 +45,7 @@ function troubleOf(entry: Entry, event: KubeEvent | undefined): string {
 export function exceptionIn({ body }: Entry): string | undefined {
   return body
     .slice(-20_000)
-    .match(/(?<=^(?:Caused by: )?)[\w.$]*(?:Error|Exception)\b.*/gm)
+    .match(/(?<=^(?:Caused by: | ---> )?)[\w.$]*(?:Error|Exception)\b.*/gm)
     ?.at(-1);
 }
 

@@ -32,7 +32,8 @@ const MARKS = {
 } as const;
 const MAX_CACHED_PHRASINGS = 2000;
 const MAX_CACHED_LENGTH = 200;
-const FILLER = /^\s*(?:[[\],>]*|```\w*|~~~\w*)\s*$/;
+/** Blanks, the brackets of an array that holds the whole log, fences, and the edge of a box. */
+const FILLER = /^(?:[[\],]+|\s*(?:>+|```\w*|~~~\w*|[\u2500-\u257f]+))?\s*$/;
 const NO_PROFILES: readonly Profile[] = [];
 
 export interface Reading {

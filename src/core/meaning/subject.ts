@@ -76,6 +76,7 @@ export function spellsOut(
   { kind, namespace, name }: { kind: string; namespace: string; name: string },
 ): boolean {
   if (value === name || value === namespace || value === kind) return true;
+  if (value.startsWith(kind) && value.endsWith(`/${name}.${namespace}`)) return true;
   if (value.length === namespace.length + 1 + name.length) return value.startsWith(namespace) && value.endsWith(name);
   return value.length < 2 * (namespace.length + name.length) + 42 && value.includes(`"${name}"`);
 }

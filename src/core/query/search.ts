@@ -81,7 +81,10 @@ class FileSearch {
       const text = block.length === length ? block.slice(from, to) : slab.text(from, to);
       const hasClues = blockHasClues && this.#hasClues(text);
       if (hasClues && search.inLines(text)) this.mark(segment, 'match');
-      else if ((hasClues && search.isWorthDecoding(text)) || (hasSeveralLines && SPLIT_SIGN.test(text)))
+      else if (
+        (hasClues && search.isWorthDecoding(text)) ||
+        (hasSeveralLines && (file.layout.wrapWidth > 0 || SPLIT_SIGN.test(text)))
+      )
         this.mark(segment, 'candidate');
     }
   }

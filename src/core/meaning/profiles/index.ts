@@ -1,6 +1,7 @@
 import type { BuiltInProfile } from './built-in';
 import { argoWorkflows } from './operators/argo';
 import { flink } from './operators/flink';
+import { helm } from './operators/helm';
 import { jobSet } from './operators/jobset';
 import { katib } from './operators/katib';
 import { kubeflow } from './operators/kubeflow';
@@ -31,6 +32,7 @@ export const BUILT_IN_PROFILES: readonly (LoadedProfile & Pick<BuiltInProfile, '
   paddle,
   flink,
   strimzi,
+  helm,
   operatorLifecycleManager,
   kubernetes,
 ].map(({ checked, ...profile }) => ({ profile, checked, compile: nativeMatcher }));

@@ -9,6 +9,7 @@ import { ensure } from '../../bytes/tables';
 import { isCycleName } from '../../index/field-values';
 import { spellsOut } from '../../meaning/subject';
 import { type PiecedPart, piecesOf } from './pieces';
+import { withDump } from './dumps';
 import { errorOf, exceptionIn, isErrorKey } from '../../meaning/failures';
 import { withoutPrefix } from '../../meaning/phrasing';
 import { Times, type Zone } from './times';
@@ -88,7 +89,9 @@ export class Describer {
     const message = object ? this.#withoutPrefix(whole, written.message.trim(), object) : whole;
     const error = (errorOf(entry) ?? exceptionIn(entry))?.slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
     if (error === undefined)
-      return entry.body && /[:{[]$/.test(message) ? `${message} ${entry.body.slice(0, MAX_TOLD_LENGTH)}` : message;
+      return entry.body && /[:{[]$/.test(message)
+        ? withDump(message, entry.body, object?.name).slice(0, MAX_TOLD_LENGTH)
+        : message;
     return /^(?:Reconciler error|Unhandled Error|)$/.test(message)
       ? error
       : `${message.replace(/[.:]$/, '')}: ${error}`;

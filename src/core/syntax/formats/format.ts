@@ -17,6 +17,8 @@ export interface Format {
   readonly loggerIsClass?: boolean;
   /** A bracket before the message always holds an object, even a bare name. */
   readonly prefixIsObject?: boolean;
+  /** What it puts before each line of a body. */
+  readonly bodyIndent?: RegExp;
   /** The keys that `read` gives to `addImpliedField`. */
   readonly impliedKeys?: readonly string[];
   /** Only for what the grammar's general rules for times, level words and pairs do not colour. */

@@ -1,4 +1,6 @@
 import { capnslog } from './capnslog';
+import { dotnet } from './dotnet';
+import { flux } from './flux';
 import type { Format } from './format';
 import { goLog } from './go-log';
 import { goPanic } from './go-panic';
@@ -23,6 +25,8 @@ export const FORMATS: readonly Format[] = [
   capnslog,
   tracing,
   zapConsole,
+  flux,
+  dotnet,
   log4j,
 ];
 

@@ -1,7 +1,7 @@
-import { Byte, byteSet, skipUntil, skipWhile } from '../../bytes/ascii';
+import { Byte, byteSet, hasText, skipUntil, skipWhile } from '../../bytes/ascii';
 import type { Slab } from '../../bytes/slab';
 import { Role } from './keys';
-import { type Line, Quoting } from './line';
+import { type FieldSpan, type Line, Quoting } from './line';
 
 const WHITE_SPACE = byteSet(' \t\r\n');
 const SCALAR_END = byteSet(',} \t\r\n');
@@ -60,4 +60,23 @@ export function skipNested(slab: Slab, at: number, end: number): number {
     else if (--depth === 0) return at + 1;
   }
   return end;
+}
+
+/** The first field, from the one numbered `from`, that has one of these keys. */
+export function member(line: Line, keys: readonly string[], from = 0): FieldSpan | undefined {
+  for (const key of keys) {
+    for (let i = from; i < line.fieldCount; i++) {
+      const field = line.fields[i];
+      const { keyStart, keyEnd } = field;
+      if (keyEnd - keyStart === key.length && hasText(line.slab.bytes, keyStart, keyEnd, key)) return field;
+    }
+  }
+  return undefined;
+}
+
+/** Whether the members are those of stern's `extjson`: a namespace at most, the pod, the container and the line. */
+export function isSternObject(line: Line): boolean {
+  const isNamespaced = line.fieldCount === 4 && member(line, ['namespace']);
+  if (line.fieldCount !== 3 && !isNamespaced) return false;
+  return ['pod', 'container', 'message'].every((key) => member(line, [key]));
 }

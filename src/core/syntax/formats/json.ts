@@ -1,7 +1,7 @@
 import { Byte, DIGIT, skipWhile } from '../../bytes/ascii';
 import type { Format } from './format';
 import { Found, liftHeader } from './header';
-import { MALFORMED, readJsonMembers } from './json-members';
+import { isSternObject, MALFORMED, readJsonMembers } from './json-members';
 import { Role } from './keys';
 import { Rank } from './levels';
 import { type Line, Quoting } from './line';
@@ -22,6 +22,7 @@ export const json: Format = {
     // A collector's object has a time and often a severity of its own, but the message is inside.
     if (found & Found.Envelope && !(found & Found.Message && found & Found.Level)) return false;
     if (!(found & Found.Message) && (found & TIME_AND_LEVEL) !== TIME_AND_LEVEL) return false;
+    if (found === Number(Found.Message) && isSternObject(line)) return false;
     if (line.level === Rank.None && isKubernetesRecord(line)) line.level = Rank.Error;
     if (end !== MALFORMED) line.bodyStart = Math.min(line.slab.bytes[end] === Byte.Comma ? end + 1 : end, line.end);
     return true;

@@ -26,6 +26,8 @@ export enum Role {
   Envelope,
   /** Taken into the record's header; no longer a field. */
   Header,
+  /** Holds a job's name, or the random number of a playbook's run. The value decides, as the field is read. */
+  NameOrRun,
 }
 
 /** The keys that profiles add to the generic ones. Plain data, so that it can go to a worker. */
@@ -43,7 +45,7 @@ const GENERIC_ROLES: readonly (readonly [RegExp, Role])[] = [
   [/^(?:level|lvl|L|@l|@level|severity|log\.level|levelname|log_?level|logLevel|LogLevel|Level)$/, Role.Level],
   [/^v$/, Role.Verbosity],
   [/^(?:msg|message|M|@m|@message|Message)$/, Role.Message],
-  [/^(?:logger|N|log\.logger|loggerName|logger_name|@module)$/, Role.Logger],
+  [/^(?:logger|N|log\.logger|loggerName|logger_name|@module|Category)$/, Role.Logger],
   [/^(?:caller|C|@caller|file|filename|pos|source|logSource)$/, Role.Caller],
   [/^(?:fields|span|mdc|contextMap)$/, Role.Group],
   [/^(?:log|line|textPayload|jsonPayload|MESSAGE|containerName)$/, Role.Envelope],
@@ -70,7 +72,7 @@ export function roleOfKey(key: string, profileKeys: ProfileKeys): Role {
   if (profileKeys.cycleKeys.includes(key)) return Role.CycleId;
   if (profileKeys.passKeys.includes(key)) return Role.PassId;
   if (profileKeys.volatileKeys.includes(key)) return Role.Ignored;
-  return genericRoleOf(key);
+  return key === 'job' ? Role.NameOrRun : genericRoleOf(key);
 }
 
 export function genericRoleOf(key: string): Role {

@@ -1,11 +1,12 @@
-import { BLANK, Byte, DIGIT, find, hasText, skipUntil, skipWhile } from '../../bytes/ascii';
+import { BLANK, Byte, byteSet, DIGIT, DIGITS, find, hasText, skipUntil, skipWhile } from '../../bytes/ascii';
 import type { Format } from './format';
-import { liftHeader } from './header';
+import { isSourceLocation, liftHeader } from './header';
 import { levelOfLetter } from './levels';
 import { type Line, Manner, Quoting } from './line';
 import { readPairs, readRawMessage } from './pairs';
 
 const MAX_LOCATION_LENGTH = 200;
+const BEFORE_LOCATION = byteSet(`${DIGITS}:. `);
 
 /** klog and glog: free-form, structured, and klogr's quoted keys. */
 export const klog: Format = {
@@ -31,6 +32,19 @@ export const klog: Format = {
     return true;
   },
 };
+
+/** Reads a line whose header has lost its start, and with it the level and the time: `sync.go:41] message`. */
+export function readCutKlog(line: Line): boolean {
+  const { bytes } = line.slab;
+  const end = line.firstEnd;
+  const start = skipWhile(bytes, line.start, end, BEFORE_LOCATION);
+  const bracket = skipUntil(bytes, start, end, BLANK) - 1;
+  if (bracket < start || bytes[bracket] !== Byte.CloseBracket || bytes[start] === Byte.OpenBracket) return false;
+  if (!isSourceLocation(bytes, start, bracket)) return false;
+  line.caller.set(start, bracket);
+  readKlogBody(line, skipWhile(bytes, bracket + 1, end, BLANK));
+  return true;
+}
 
 /** What follows a klog header. */
 export function readKlogBody(line: Line, start: number): void {

@@ -1,3 +1,4 @@
+import { DIGIT, skipWhile } from '../../bytes/ascii';
 import { Memo } from '../../bytes/memo';
 import { Slab } from '../../bytes/slab';
 import { MAX_FIELDS } from '../../limits';
@@ -7,6 +8,8 @@ import { Rank } from './levels';
 import { Stamp } from './stamp';
 
 const KEY_BUCKETS = 2048;
+/** An Ansible operator numbers each run with 63 random bits. */
+const MIN_RUN_DIGITS = 15;
 
 export class Span {
   start = 0;
@@ -52,6 +55,10 @@ export enum Manner {
   AwaitsFields,
   /** It ends in a colon or an open bracket, so more is expected. */
   Invites,
+  /** YAML is being printed under it. */
+  Dump,
+  /** Output of any kind is being printed under it, up to a rule of dashes. */
+  Banner,
   /** It opened a block that a later line closes. */
   Block,
 }
@@ -132,6 +139,10 @@ export class Line {
     field.keyEnd = keyEnd;
     field.impliedKey = '';
     field.role = this.#roles.get(this.slab, keyStart, keyEnd);
+    if (field.role === Role.NameOrRun) {
+      const isRun = end - start >= MIN_RUN_DIGITS && skipWhile(this.slab.bytes, start, end, DIGIT) === end;
+      field.role = isRun ? Role.CycleId : Role.Content;
+    }
     field.keyHash = this.#roles.hash.high;
     field.keyHashLow = this.#roles.hash.low;
     return field;

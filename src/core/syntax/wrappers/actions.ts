@@ -1,4 +1,4 @@
-import { Byte, DIGITS, find, LOWER, UPPER } from '../../bytes/ascii';
+import { Byte, find } from '../../bytes/ascii';
 import { Stamp } from '../formats/stamp';
 import type { Wrapper } from './wrapping';
 
@@ -8,7 +8,8 @@ const stamp = new Stamp();
 
 /** `gh run view --log`: the job and the step, each ended by a tab, before the usual timestamp. */
 export const actionsStep: Wrapper = {
-  starts: LOWER + UPPER + DIGITS,
+  // A job's name is free text.
+  starts: String.fromCharCode(...Array(256).keys()),
   peel(line, wrapping) {
     if (wrapping.depth > 0) return false;
     const { bytes } = line.slab;

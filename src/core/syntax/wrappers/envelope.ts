@@ -1,11 +1,11 @@
-import { Byte, hasText } from '../../bytes/ascii';
-import { MALFORMED, readJsonMembers } from '../formats/json-members';
+import { Byte } from '../../bytes/ascii';
+import { isSternObject, MALFORMED, member, readJsonMembers } from '../formats/json-members';
 import { Rank, readLevel } from '../formats/levels';
-import { type FieldSpan, type Line, Quoting } from '../formats/line';
-import { enterJsonString } from './json-string';
+import { type Line, Quoting } from '../formats/line';
+import { enterByteArray, enterJsonString } from './json-string';
 import type { Wrapper, Wrapping } from './wrapping';
 
-const LINE_KEYS = ['textPayload', 'log', 'MESSAGE'];
+const LINE_KEYS = ['textPayload', 'log'];
 const TIME_KEYS = ['timestamp', 'time', '@timestamp', '__REALTIME_TIMESTAMP'];
 const POD_KEYS = ['podName', 'pod_name', 'pod'];
 /** Objects that hold the pod's name, outermost first. */
@@ -17,12 +17,18 @@ export const envelope: Wrapper = {
   peel(line, wrapping) {
     line.fieldCount = 0;
     if (readJsonMembers(line, line.start, line.end) === MALFORMED) return false;
-    const structured = member(line, ['jsonPayload']);
+    const sternLine = isSternObject(line) ? member(line, ['message']) : undefined;
+    const isNested = sternLine?.quoting === Quoting.None;
+    const structured = isNested ? sternLine : member(line, ['jsonPayload']);
+    const journalLine = member(line, ['MESSAGE']);
+    const isBytes = journalLine?.quoting === Quoting.None && line.slab.bytes[journalLine.start] === Byte.OpenBracket;
     const text =
+      journalLine ??
+      sternLine ??
       member(line, LINE_KEYS) ??
       (member(line, ['labels', 'timestamp']) && member(line, ['line'])) ??
       (member(line, ['podName']) && member(line, ['message']));
-    const payload = structured ?? (text?.quoting === Quoting.Escaped ? text : undefined);
+    const payload = structured ?? (isBytes || text?.quoting === Quoting.Escaped ? text : undefined);
     if (!payload) return false;
     const { start, end } = payload;
 
@@ -35,6 +41,7 @@ export const envelope: Wrapper = {
     readPod(line, wrapping);
 
     if (structured) enterStructured(line, wrapping, start, end);
+    else if (isBytes) enterByteArray(line, wrapping, start, end);
     else if (!enterJsonString(line, wrapping, start, end) && isDocker) wrapping.isPiece = true;
     if (isDocker) wrapping.canSplit = true;
     return true;
@@ -62,16 +69,4 @@ function enterStructured(line: Line, wrapping: Wrapping, start: number, end: num
     wrapping.isHeadless = wrapping.level !== Rank.None;
     enterJsonString(line, wrapping, message.start, message.end);
   } else line.show(line.slab, start, end, end);
-}
-
-/** The first field, from the one numbered `from`, that has one of these keys. */
-function member(line: Line, keys: readonly string[], from = 0): FieldSpan | undefined {
-  for (const key of keys) {
-    for (let i = from; i < line.fieldCount; i++) {
-      const field = line.fields[i];
-      const { keyStart, keyEnd } = field;
-      if (keyEnd - keyStart === key.length && hasText(line.slab.bytes, keyStart, keyEnd, key)) return field;
-    }
-  }
-  return undefined;
 }

@@ -1,4 +1,5 @@
-import { Byte, find } from '../../bytes/ascii';
+import { Byte, DIGIT, find, skipUntil } from '../../bytes/ascii';
+import type { Slab } from '../../bytes/slab';
 import type { Line } from '../formats/line';
 import { unescape } from '../payloads/escapes';
 import { stripColour } from './colour';
@@ -38,6 +39,25 @@ export function enterJsonString(line: Line, wrapping: Wrapping, at: number, end:
       length += utf8.encodeInto(unescape(slab.text(runStart, at)), room).written;
     }
   }
+  return showDecoded(line, wrapping, target, start, length);
+}
+
+/** The same for an array of byte values, which is how journalctl writes a line with colours or invalid UTF-8. */
+export function enterByteArray(line: Line, wrapping: Wrapping, at: number, end: number): void {
+  const from = line.slab.bytes;
+  const target = wrapping.scratchFor(line, end - at);
+  const start = target === line.slab ? at : 0;
+  let length = start;
+  while ((at = skipUntil(from, at, end, DIGIT)) < end) {
+    let byte = 0;
+    for (; at < end && DIGIT[from[at]] === 1; at++) byte = byte * 10 + from[at] - Byte.Zero;
+    target.bytes[length++] = byte;
+  }
+  showDecoded(line, wrapping, target, start, length);
+}
+
+function showDecoded(line: Line, wrapping: Wrapping, target: Slab, start: number, length: number): boolean {
+  const to = target.bytes;
   const hasBreak = length > start && to[length - 1] === Byte.LineFeed;
   if (hasBreak) length -= length - 1 > start && to[length - 2] === Byte.Return ? 2 : 1;
   const control = target.findControl(start, length);

@@ -6,14 +6,23 @@ import { Stamp } from '../formats/stamp';
 
 /** What only a look at the start of a file can tell, since no single line shows it. */
 export interface Layout {
-  /** How many bare words, as from stern, stand before each line. */
+  /** How many words, as from stern, stand before each line. */
   readonly prefixWords: number;
   /** The indentation of JSON objects that are printed over many lines, or -1. */
   readonly prettyIndent: number;
   readonly newestFirst: boolean;
+  /** The column at which a terminal broke long lines, or 0. */
+  readonly wrapWidth: number;
+  readonly hasNoBreakSpaces: boolean;
 }
 
-export const PLAIN_LAYOUT: Layout = { prefixWords: 0, prettyIndent: -1, newestFirst: false };
+export const PLAIN_LAYOUT: Layout = {
+  prefixWords: 0,
+  prettyIndent: -1,
+  newestFirst: false,
+  wrapWidth: 0,
+  hasNoBreakSpaces: false,
+};
 
 /** Something that a runtime, a tool or a paste puts around each line. */
 export interface Wrapper {
@@ -37,6 +46,10 @@ export class Wrapping {
   canSplit = false;
   /** The line goes on in the stream's next one. */
   isPiece = false;
+  /** It is a piece only by its width, so the stream's next line may as well start a record. */
+  isFull = false;
+  /** It was broken at a space, which was then trimmed. */
+  hasLostSpace = false;
   /** A collector has taken the logger's header off. */
   isHeadless = false;
   /** The width of the blanks before the content. */
@@ -51,7 +64,7 @@ export class Wrapping {
     this.depth = this.podHash = this.indent = 0;
     this.stamp.clear();
     this.level = Rank.None;
-    this.isStandardError = this.canSplit = this.isPiece = this.isHeadless = false;
+    this.isStandardError = this.canSplit = this.isPiece = this.isFull = this.hasLostSpace = this.isHeadless = false;
   }
 
   setPod(slab: Slab, start: number, end: number): void {
