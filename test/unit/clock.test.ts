@@ -129,6 +129,12 @@ describe('time that runs backwards', () => {
     assert.deepEqual(kindsOf([...polls(HOUR), ...polls(0)]), []);
   });
 
+  it('keeps like lines from different hours out of one wave', () => {
+    const lines = ['a', 'b', 'c'].map((name, n) => zap(-n * HOUR, 'evicted', { pod: `demo/${name}` }));
+    const together = lines.map((line) => line.replace(/T\d\d/, 'T10'));
+    assert.deepEqual([rowsOf(analyse(together)).length, rowsOf(analyse(lines)).length], [1, 3]);
+  });
+
   it('gives no length to a cycle in which the clock was set back', () => {
     const context = { controller: 'widget', name: 'alpha', reconcileID: uuid(1) };
     const cycle = (...seconds: number[]) =>
@@ -143,6 +149,24 @@ describe('time that runs backwards', () => {
     assert.deepEqual(await linesBetween(analyse(lines), '01-01 00:00', '01-01'), [2]);
     const yearless = analyse([klog(0, 'a'), klog(60, 'b')]);
     assert.deepEqual(await linesBetween(yearless, '2024-03-05T10:01:00', '2024-03-05'), [2]);
+  });
+});
+
+describe('a back-off', () => {
+  const toldOf = (seconds: number[]) => {
+    const [{ message }] = summaryOf(
+      analyse(seconds.flatMap((each) => reconcile(each, 'alpha', failure('no')))),
+    ).findings;
+    return /backing off from \S+ to \S+/.exec(message)?.[0];
+  };
+
+  it('is told from where the waits start to grow', () => {
+    assert.equal(toldOf([0, 20, 21, 23, 27, 35, 51]), 'backing off from 1s to 16s');
+    assert.equal(toldOf([0, 0, 0, 1, 3, 7, 15]), 'backing off from 1s to 8s');
+  });
+
+  it('is not seen in pairs of failures at a steady pace', () => {
+    assert.equal(toldOf(times(12, (n) => [n * 30, n * 30])), undefined);
   });
 });
 

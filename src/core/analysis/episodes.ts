@@ -37,11 +37,16 @@ export class Episodes {
     const open = this.#open[subject];
     const cycle = cycles.ofRecord[first];
     const leavesSettledRun = cycle !== NONE && runs.followsSettledRun(cycle);
-    if (hasProblem || leavesSettledRun || count >= SETTLED || !(time[last] - time[first] <= MAX_PAUSE)) {
+    if (hasProblem || leavesSettledRun || count >= SETTLED || !(Math.abs(time[last] - time[first]) <= MAX_PAUSE)) {
       if (hasProblem) this.#open[subject] = undefined;
       return member;
     }
-    if (open && time[first] - time[open.last] <= MAX_PAUSE && time[first] - time[open.first] <= MAX_LENGTH) {
+    if (
+      open &&
+      time[first] >= time[open.first] - MAX_PAUSE &&
+      time[first] - time[open.last] <= MAX_PAUSE &&
+      time[first] - time[open.first] <= MAX_LENGTH
+    ) {
       open.last = Math.max(open.last, last);
       return open.leader;
     }

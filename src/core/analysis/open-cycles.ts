@@ -146,7 +146,7 @@ export class OpenCycles {
 
   /** True too when either time is unknown. */
   #isWithin(loop: Loop, record: number, limit: number): boolean {
-    return !(this.#log.time[record] - loop.lastTime > limit);
+    return !(Math.abs(this.#log.time[record] - loop.lastTime) > limit);
   }
 
   #canTake(loop: Loop, record: number, object: number, mayTrail: boolean): boolean {

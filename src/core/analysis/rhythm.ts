@@ -8,6 +8,8 @@ const PAUSE = 2.5;
 const FEW_PAUSES = 2;
 /** The typical gap is the median of at most this many, evenly spread. */
 const SAMPLE = 255;
+/** A back-off makes the wait this much longer at least twice, and `overall` times longer in all. */
+const GROWTH = { step: 1.5, overall: 4 };
 
 export interface Pause {
   /** The record before it. */
@@ -48,4 +50,21 @@ export function rhythmOf(time: Float64Array, records: readonly number[]): Rhythm
   const isBursts = pauses.length > FEW_PAUSES && paused > beats * period;
   if (beats < gapCount * STEADY_SHARE || isBursts) return undefined;
   return { period, pauses, strays: gapCount - beats - pauses.length };
+}
+
+/** The shortest and the longest wait of a back-off: waits that grow, and never shrink, over half the records or more. */
+export function backOffOf(time: Float64Array, records: readonly number[]): [from: number, to: number] | undefined {
+  const waits = records.slice(1).map((record, index) => time[record] - time[records[index]]);
+  let start = 0;
+  for (let end = 1; end <= waits.length; end++) {
+    // A wait of nothing is too short for the log's clock, and one below that is the clock stepping back.
+    if (waits[end - 1] > 0 && waits[end] >= waits[end - 1] * (1 - TOLERANCE)) continue;
+    const run = waits.slice(start, end);
+    start = end;
+    if (run.length * 2 < waits.length) continue;
+    const steps = run.filter((wait, index) => wait >= GROWTH.step * run[index - 1]).length;
+    const [from, to] = [run[0], run[run.length - 1]];
+    if (steps >= 2 && to >= GROWTH.overall * from) return [from, to];
+  }
+  return undefined;
 }

@@ -53,7 +53,7 @@ export function findRoutines({ log, cycles, states, sayings }: RowInputs): Routi
   const isNear = (record: number, before: number, limit: number): boolean =>
     Number.isNaN(time[record] - time[before])
       ? record - before <= ALONGSIDE_RECORDS
-      : time[record] - time[before] <= limit;
+      : log.timeBetween(before, record) <= limit;
 
   for (let record = 0; record < log.count; record++) {
     const number = log.statement[record];
@@ -64,7 +64,7 @@ export function findRoutines({ log, cycles, states, sayings }: RowInputs): Routi
     const saying = sayings.ofRecord[record];
     let burst = latest.get(process);
     const isFirst = !burst && record <= ALONGSIDE_RECORDS;
-    if (burst && (!isNear(record, burst.lastCue, MAX_PAUSE) || time[record] - time[burst.records[0]] > MAX_LENGTH))
+    if (burst && (!isNear(record, burst.lastCue, MAX_PAUSE) || log.timeBetween(burst.records[0], record) > MAX_LENGTH))
       burst = undefined;
     const { routine } = traits;
     if ((routine === Routine.StartUp || routine === Routine.Shutdown) && burst?.routine !== routine) {

@@ -85,13 +85,13 @@ export class Waves {
     const last = this.#lastOfKey[key];
     return Number.isNaN(time[record] - time[last])
       ? record - last <= TOGETHER.records
-      : time[record] - time[last] <= TOGETHER.time;
+      : Math.abs(time[record] - time[last]) <= TOGETHER.time;
   }
 
   #join(member: number, record: number, key: number, mayFollow: boolean): void {
     const { time } = this.#inputs.log;
     const follows =
-      mayFollow && key < this.#leaderOfKey.length && !(time[record] - time[this.#lastOfKey[key]] > MAX_PAUSE);
+      mayFollow && key < this.#leaderOfKey.length && !(Math.abs(time[record] - time[this.#lastOfKey[key]]) > MAX_PAUSE);
     if (!follows) this.#leaderOfKey[key] = member;
     this.#lastOfKey[key] = record;
     this.#size[(this.#leader[member] = this.#leaderOfKey[key])]++;

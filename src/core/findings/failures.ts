@@ -1,5 +1,6 @@
 import type { Analysis } from '../analysis/analysis';
 import { type KubeObject, NONE } from '../analysis/kube-object';
+import { backOffOf } from '../analysis/rhythm';
 import { ensure } from '../bytes/tables';
 import { isGrave } from '../meaning/failures';
 import type { Statement } from '../meaning/statement';
@@ -10,7 +11,6 @@ import { Recovery } from './recovery';
 const PERSISTENT = 5;
 /** This many errors were an outage, even if it ended. */
 const OUTAGE = 50;
-const BACK_OFF_FACTOR = 4;
 /** What Kubernetes answers to every write while a namespace is being deleted. */
 const NAMESPACE_TERMINATING = 'because it is being terminated';
 
@@ -102,9 +102,5 @@ function retriesOf(
 ): Pick<FailureDetails, 'failedCycles' | 'backOff'> {
   const inCycles = records.filter((record) => cycles.ofRecord[record] !== NONE);
   const failures = inCycles.filter((record, index) => cycles.ofRecord[record] !== cycles.ofRecord[inCycles[index - 1]]);
-  const waits = failures.slice(1).map((record, index) => log.time[record] - log.time[failures[index]]);
-  const longer = waits.filter((wait, index) => wait >= 1.5 * waits[index - 1] && wait > 0).length;
-  const [first, last] = [waits[0], waits[waits.length - 1]];
-  const backsOff = longer >= 2 && longer * 2 >= Math.min(waits.length, 8) && last >= BACK_OFF_FACTOR * first;
-  return { failedCycles: failures.length, backOff: backsOff ? [first, last] : undefined };
+  return { failedCycles: failures.length, backOff: backOffOf(log.time, failures) };
 }
