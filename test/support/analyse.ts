@@ -69,6 +69,7 @@ export interface FindingJson {
   count: number;
   message: string;
   group: number;
+  ongoing: boolean | null;
   recovered: boolean | null;
   lastLine: number;
   time: string | null;

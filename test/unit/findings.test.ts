@@ -35,7 +35,7 @@ describe('findings', () => {
   it('group one cause over many objects, and keep different causes apart', () => {
     const missing = (name: string, secret: string) => reconcile(0, name, failure(`secret "${secret}" not found`));
     assert.deepEqual(
-      findings([...missing('a', 'db'), ...missing('b', 'db'), ...missing('a', 'tls')]).map(({ group }) => group),
+      findings([...missing('a', 'db'), ...missing('b', 'db'), ...missing('c', 'tls')]).map(({ group }) => group),
       [0, 0, 1],
     );
   });
@@ -54,10 +54,10 @@ describe('findings', () => {
     assert.equal(findings([only, zap(5000, 'tick')])[0].recovered, null);
   });
 
-  it('make a conflict info once it recovers, at whatever level it was logged', () => {
+  it('make a conflict info unless it keeps coming, at whatever level it was logged', () => {
     for (const level of ['error', 'Level(-3)']) {
-      const conflict = reconcile(0, 'alpha', ['Reconciler error', { error: CONFLICT }, level]);
-      assert.deepEqual(kinds([...conflict, ...steady(1, 1, 1)]), ['info conflict']);
+      const conflict = times(6, (n) => reconcile(n * 5, 'alpha', ['Reconciler error', { error: CONFLICT }, level]));
+      assert.deepEqual(kinds([...conflict, ...steady(26, 1, 1)]), ['info conflict']);
       assert.deepEqual(kinds(conflict), ['warning conflict']);
     }
   });

@@ -7,6 +7,7 @@ import { type KubeObject, NONE } from './kube-object';
 import type { Log } from './log';
 import { Loops } from './loops';
 import { Objects } from './objects';
+import { Outcomes } from './outcomes';
 import { OwnRows } from './own-rows';
 import { Rows } from './rows';
 import { Runs } from './runs';
@@ -28,6 +29,7 @@ export class Analysis {
   readonly troubled: readonly number[];
   /** By object: its records at error level or worse. */
   readonly errorsOf: Int32Array;
+  #outcomes: Outcomes | undefined;
   #ownRows: OwnRows | undefined;
   #rows: Rows | undefined;
 
@@ -43,6 +45,10 @@ export class Analysis {
     for (const record of this.troubled)
       if (this.objectIdOf(record) !== NONE && isGrave(log.statementOf(record).problem))
         this.errorsOf[this.objectIdOf(record)]++;
+  }
+
+  get outcomes(): Outcomes {
+    return (this.#outcomes ??= new Outcomes(this));
   }
 
   /** Findings need no rows, so they are made when first asked for. */

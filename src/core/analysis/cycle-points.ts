@@ -53,9 +53,13 @@ export function pointsOfCycle(analysis: Analysis, cycle: number, isShown: (recor
   else if (room === undefined && points.length === changed.length && runs.failed[cycle] === 0)
     points.push(...goneOf(vanished));
   points.push(...besideStates);
-  return previous !== NONE && runs.failed[previous] === 1 && runs.failed[cycle] === 0
-    ? [{ type: 'no-error' }, ...points]
-    : points;
+  return endsFailure(analysis, cycle, before) ? [{ type: 'no-error' }, ...points] : points;
+}
+
+/** Whether the cycle before failed, and this one is known not to have. */
+function endsFailure({ log, outcomes }: Analysis, cycle: number, before: Steps): boolean {
+  const failures = [...before.values()].filter(({ record }) => log.statementOf(record).problem?.failsCycle);
+  return failures.length > 0 && failures.every(({ record }) => outcomes.clears(cycle, record));
 }
 
 /** The gravest record of each cause, and the records that these stand for. */

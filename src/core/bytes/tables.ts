@@ -119,6 +119,11 @@ export class Names {
   }
 }
 
+/** The first place in a rising list of integers whose value is at least `target`; its length if there is none. */
+export function firstAtLeast(values: ArrayLike<number>, target: number): number {
+  return values.length === 0 || values[0] >= target ? 0 : lastAtMost(values.length, (at) => values[at], target - 1) + 1;
+}
+
 export function ensure<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   let value = map.get(key);
   if (value === undefined) map.set(key, (value = create()));

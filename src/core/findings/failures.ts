@@ -1,99 +1,160 @@
 import type { Analysis } from '../analysis/analysis';
-import { type KubeObject, NONE } from '../analysis/kube-object';
+import { NONE } from '../analysis/kube-object';
 import { backOffOf } from '../analysis/rhythm';
 import { ensure } from '../bytes/tables';
 import { isGrave } from '../meaning/failures';
-import type { Statement } from '../meaning/statement';
-import type { Finding, Severity } from './finding';
-import { Recovery } from './recovery';
+import { findCrashes } from './crashes';
+import { type Finding, type Severity } from './finding';
+import { paceOf } from './pace';
+import { isPartOfShutdown } from './process-ends';
+import { type Judgement, judgeOf } from './standing';
 
-/** An error that was logged below warning is only worth a warning once it persists. */
+/** An error that was logged below its weight counts once it persists. */
 const PERSISTENT = 5;
-/** This many errors were an outage, even if it ended. */
-const OUTAGE = 50;
+/** Words alone make a finding only if they recur. */
+const RECURRING = 3;
+/** Outside cycles, a failure below error level is the log's business if it is this share of its records. */
+const DOMINANT = 0.1;
+/** A cycle gives up at a failure if no more than this many records follow it. */
+const CLOSING_RECORDS = 2;
+const PASSING_SLACK = 5000;
+/** Cycles that follow each other this fast are retries, not a schedule. */
+const RETRY_GAP = 15_000;
+const RECENT = 60_000;
 /** What Kubernetes answers to every write while a namespace is being deleted. */
 const NAMESPACE_TERMINATING = 'because it is being terminated';
 
 export interface FailureDetails {
-  /** The record that tells it best. */
+  /** The latest of the records that tell it best. */
   readonly worst: number;
   /** An error that is logged twice in a cycle is one failure. */
   readonly failedCycles: number;
   /** The first and last wait between retries, if they grow. */
   readonly backOff: readonly [first: number, last: number] | undefined;
-  readonly isNamespaceEnding: boolean;
+  /** What makes it no fault. */
+  readonly excuse: 'namespace-ending' | 'shutdown' | 'harmless' | undefined;
 }
 
+type Failure = Finding<FailureDetails>;
+
 /** Errors, write conflicts and Warning events, by cause and object. An event that repeats an error joins it. */
-export function findFailures(analysis: Analysis): Finding<FailureDetails>[] {
-  const { log, objects } = analysis;
+export function findFailures(analysis: Analysis): Failure[] {
+  const { log } = analysis;
+  const crashes = new Set(findCrashes(analysis).flatMap(({ records }) => records));
   const byCause = new Map<string, Map<number, number[]>>();
   for (const record of analysis.troubled) {
-    const statement = log.statementOf(record);
-    const { problem, facts } = statement;
-    if (!problem || problem.kind === 'warning' || problem.isCrash) continue;
+    const { problem, facts, form } = log.statementOf(record);
+    if (!problem || problem.kind === 'warning' || crashes.has(record)) continue;
     // A job's or a pod's failure has a finding of its own.
     if (
-      problem.kind === 'warning-event' &&
+      (problem.kind === 'warning-event' || problem.isOnlyWorded) &&
       (facts?.exitCode || log.rulebook.stateOf(facts?.status ?? facts?.podStatus ?? '') === 'failed')
     )
       continue;
-    const byObject = ensure(byCause, problem.cause, () => new Map<number, number[]>());
-    ensure(byObject, analysis.objectIdOf(record), () => []).push(record);
+    const byOwner = ensure(byCause, problem.cause, () => new Map<number, number[]>());
+    // With no object, each line of code that meets a cause is counted by itself.
+    const object = analysis.objectIdOf(record);
+    ensure(byOwner, object === NONE ? ~(form.origin >>> 1) : object, () => []).push(record);
   }
-  const recovery = new Recovery(analysis);
-  return [...byCause].flatMap(([cause, byObject]) =>
-    [...byObject].map(([id, records]) =>
-      toFinding(analysis, recovery, cause, id === NONE ? undefined : objects.list[id], records),
-    ),
+  const isWorthTelling = (records: number[]): boolean =>
+    records.length >= RECURRING || records.some((record) => !log.statementOf(record).problem!.isOnlyWorded);
+  return [...byCause].flatMap(([cause, byOwner]) => {
+    const lists = [...byOwner.values()].filter(isWorthTelling);
+    return judgeTogether(analysis, lists).map((judgement, index) =>
+      toFailure(analysis, cause, lists[index], judgement),
+    );
+  });
+}
+
+/** Judges the failures of one cause, each in the light of the others. */
+function judgeTogether(analysis: Analysis, lists: readonly number[][]): Judgement[] {
+  const judge = judgeOf(analysis);
+  let [passed, passedWithin] = [0, 0];
+  const judgements = lists.map((records) => {
+    const judgement = judge.judge(records, passed >= 2 ? passedWithin + PASSING_SLACK : -1);
+    if (judgement.standing === 'over' && analysis.objectIdOf(records[0]) !== NONE) {
+      passed++;
+      passedWithin = Math.max(passedWithin, judgement.pace.lasted);
+    }
+    return judgement;
+  });
+  // A failure that is never retried, and meets each new object or request, has a rhythm only when all are taken together.
+  const open = lists.filter((_, index) => !judgements[index].recovered);
+  if (open.length < 2) return judgements;
+  const pace = paceOf(
+    analysis,
+    open.flat().sort((a, b) => a - b),
+  );
+  if (pace.occurrences.length < PERSISTENT || !pace.isKeptUp || !pace.isRegular) return judgements;
+  const latest = pace.occurrences[pace.occurrences.length - 1];
+  return judgements.map((judgement, index) =>
+    !judgement.recovered && lists[index].at(-1)! >= latest && !judge.hasEnded(lists[index].at(-1)!)
+      ? { ...judgement, standing: 'ongoing', pace }
+      : judgement,
   );
 }
 
-function toFinding(
-  analysis: Analysis,
-  recovery: Recovery,
-  cause: string,
-  object: KubeObject | undefined,
-  records: number[],
-): Finding<FailureDetails> {
+function toFailure(analysis: Analysis, cause: string, records: number[], judgement: Judgement): Failure {
   const { log } = analysis;
   const weight = (record: number): number => {
     const { problem, rank } = log.statementOf(record);
     return problem?.kind === 'warning-event' ? -2 : rank;
   };
-  const worst = records.reduce((best, record) => (weight(record) > weight(best) ? record : best));
-  const statement = log.statementOf(worst);
-  const kind = statement.problem!.kind;
-  const recovered = kind === 'warning-event' ? undefined : recovery.after(records[records.length - 1]);
-  const isOver = recovered ?? recovery.isLongAgo(records[records.length - 1]);
-  const severity = severityOf(statement, records.length, recovered, isOver);
+  const best = records.reduce((best, record) => (weight(record) > weight(best) ? record : best));
+  const worst = records.findLast(
+    (record) => log.statementOf(record).form.origin === log.statementOf(best).form.origin,
+  )!;
+  const { kind, isSymptom } = log.statementOf(worst).problem!;
+  const excuse = excuseOf(analysis, records);
   return {
     kind,
-    severity,
-    object,
+    severity: excuse ? 'info' : severityOf(analysis, records, worst, judgement),
+    standing:
+      excuse && judgement.standing !== 'over' && judgement.pace.occurrences.length < RECURRING
+        ? 'over'
+        : judgement.standing,
+    isSymptom,
+    object: analysis.objectOf(worst),
     cause,
     records,
     count: records.length,
-    recovered,
-    details: {
-      worst,
-      ...retriesOf(analysis, kind === 'warning-event' ? [] : records),
-      isNamespaceEnding: cause.includes(NAMESPACE_TERMINATING),
-    },
+    recovered: kind === 'warning-event' ? undefined : judgement.recovered,
+    details: { worst, ...retriesOf(analysis, kind === 'warning-event' ? [] : records), excuse },
   };
 }
 
+function excuseOf(analysis: Analysis, records: readonly number[]): FailureDetails['excuse'] {
+  const { log } = analysis;
+  if (log.statementOf(records[0]).problem!.cause.includes(NAMESPACE_TERMINATING)) return 'namespace-ending';
+  if (records.every((record) => log.statementOf(record).notice === 'harmless')) return 'harmless';
+  return records.every((record) => isPartOfShutdown(analysis, record)) ? 'shutdown' : undefined;
+}
+
 function severityOf(
-  { problem, notice }: Statement,
-  count: number,
-  recovered: boolean | undefined,
-  isOver: boolean,
+  analysis: Analysis,
+  records: readonly number[],
+  worst: number,
+  { standing, recovered, pace }: Judgement,
 ): Severity {
-  if (notice === 'harmless' || problem!.cause.includes(NAMESPACE_TERMINATING)) return 'info';
-  if (problem!.kind === 'conflict') return recovered ? 'info' : 'warning';
-  if (problem!.kind === 'warning-event') return 'warning';
-  if (isGrave(problem)) return isOver && count < OUTAGE ? 'warning' : 'error';
-  return !recovered && (problem!.gravity === 'warning' || count >= PERSISTENT) ? 'warning' : 'info';
+  const problem = analysis.log.statementOf(worst).problem!;
+  const persists = standing === 'ongoing' && pace.occurrences.length >= PERSISTENT;
+  if (problem.kind === 'conflict') return persists ? 'warning' : 'info';
+  if (problem.kind === 'warning-event') return 'warning';
+  if (isGrave(problem)) return standing === 'ongoing' || recovered === false ? 'error' : 'warning';
+  if (problem.isTolerated) return 'info';
+  const isWarning = problem.gravity === 'warning';
+  if (standing === 'over') return isWarning && !recovered ? 'warning' : 'info';
+  const isLatestWord = recovered === false && pace.quiet < RECENT;
+  if (!persists) return isWarning && (isLatestWord || pace.occurrences.length >= PERSISTENT) ? 'warning' : 'info';
+  if (holdsUpWork(analysis, records) || (isWarning && isLatestWord && pace.gap <= RETRY_GAP)) return 'error';
+  return isWarning || analysis.cycles.ofRecord[worst] === NONE ? 'warning' : 'info';
+}
+
+/** Whether a failure that was logged below error level is what its cycles end on, or much of what its log says. */
+function holdsUpWork({ log, cycles }: Analysis, records: readonly number[]): boolean {
+  const last = records[records.length - 1];
+  if (cycles.ofRecord[last] === NONE) return records.length >= DOMINANT * (log.count - records[0]);
+  return cycles.recordsFrom(last, CLOSING_RECORDS + 2).length <= CLOSING_RECORDS + 1;
 }
 
 function retriesOf(

@@ -3,10 +3,17 @@ import type { KubeObject } from '../analysis/kube-object';
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
+/** Whether it is still going on when the log ends. It is unsettled where the log does not show. */
+export const STANDINGS = ['ongoing', 'unsettled', 'over'] as const;
+export type Standing = (typeof STANDINGS)[number];
+
 /** Something worth a look: one cause, on one object. */
 export interface Finding<Details = unknown> {
   readonly kind: string;
   readonly severity: Severity;
+  readonly standing: Standing;
+  /** It only follows from some other trouble. */
+  readonly isSymptom: boolean;
   readonly object: KubeObject | undefined;
   /** Findings of one kind with equal causes are shown as a group. */
   readonly cause: string;
@@ -17,6 +24,15 @@ export interface Finding<Details = unknown> {
   readonly recovered: boolean | undefined;
   /** What only its kind has to tell. */
   readonly details: Details;
+}
+
+/** Whether it is, or may be, still wrong when the log ends. */
+export function isWrong({ standing, severity }: Finding): boolean {
+  return standing !== 'over' && severity !== 'info';
+}
+
+export function isFailing({ standing, severity }: Finding): boolean {
+  return standing === 'ongoing' && severity === 'error';
 }
 
 export function firstOf({ records }: Finding): number {

@@ -51,16 +51,19 @@ export function findHotLoops(analysis: Analysis): Finding<HotLoopDetails>[] {
     const last = streaks.reduce((latest, streak) => Math.max(latest, streak.last), 0);
     const isRun = cycles.ofRecord[longest.first] !== NONE;
     const lasted = log.timeBetween(longest.first, longest.last);
+    const hasStopped = streaks.every((streak) => log.latestTime - log.time[streak.last] > PAUSE);
     return {
       kind: 'hot-loop',
       severity: 'warning',
+      standing: hasStopped ? 'over' : 'ongoing',
+      isSymptom: true,
       object: analysis.objectOf(longest.first),
       cause: isRun
         ? `${analysis.cycles.controller[analysis.cycles.ofRecord[longest.first]]}`
         : `${log.statementOf(longest.first).form.origin}`,
       records: [streaks[0].first, last],
       count: streaks.reduce((sum, streak) => sum + streak.records, 0),
-      recovered: streaks.every((streak) => log.latestTime - log.time[streak.last] > PAUSE) ? true : undefined,
+      recovered: hasStopped || undefined,
       details: {
         record: longest.first,
         times: longest.count,

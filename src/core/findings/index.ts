@@ -1,27 +1,46 @@
 import type { Analysis } from '../analysis/analysis';
 import { ensure } from '../bytes/tables';
-import { type Finding, firstOf, SEVERITIES } from './finding';
+import { type Finding, firstOf, isFailing, isWrong, SEVERITIES, STANDINGS } from './finding';
 
 export type Finder<Details = unknown> = (analysis: Analysis) => Finding<Details>[];
 
 /** The findings of one kind and cause, worst first. */
 export type FindingGroup = readonly Finding[];
 
-/** All findings, in groups, worst first. Among findings of one severity, those of an earlier finder come first. */
+/** All findings, in groups, the best answer first. */
 export function findAll(analysis: Analysis, finders: readonly Finder[]): FindingGroup[] {
-  const severity = (finding: Finding): number => SEVERITIES.indexOf(finding.severity);
-  const groups = finders.flatMap((finder) => {
+  const groups = finders.flatMap((finder, order) => {
     const byCause = new Map<string, Finding[]>();
-    for (const finding of finder(analysis)) ensure(byCause, `${finding.kind} ${finding.cause}`, () => []).push(finding);
-    return [...byCause.values()]
-      .map((group) => ({
-        group: group.sort((a, b) => severity(a) - severity(b) || b.count - a.count || firstOf(a) - firstOf(b)),
-        count: countOf(group),
-      }))
-      .sort((a, b) => b.count - a.count || firstOf(a.group[0]) - firstOf(b.group[0]))
-      .map(({ group }) => group);
+    for (const finding of finder(analysis))
+      ensure(byCause, `${finding.kind} ${isWrong(finding)} ${finding.cause}`, () => []).push(finding);
+    return [...byCause.values()].map((group) => ({
+      group: group.sort((a, b) => byUrgency(a, b) || b.count - a.count || firstOf(a) - firstOf(b)),
+      order,
+      objects: new Set(group.map(({ object }) => object)).size,
+      count: countOf(group),
+    }));
   });
-  return groups.sort((a, b) => severity(a[0]) - severity(b[0]));
+  return groups
+    .sort(
+      (a, b) =>
+        byUrgency(a.group[0], b.group[0]) ||
+        a.order - b.order ||
+        b.objects - a.objects ||
+        b.count - a.count ||
+        firstOf(a.group[0]) - firstOf(b.group[0]),
+    )
+    .map(({ group }) => group);
+}
+
+/** What is still wrong, then what is going on for sure, then the graver, then causes before what follows from them. */
+function byUrgency(a: Finding, b: Finding): number {
+  return (
+    Number(isWrong(b)) - Number(isWrong(a)) ||
+    Number(isFailing(b)) - Number(isFailing(a)) ||
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing) ||
+    Number(a.isSymptom) - Number(b.isSymptom)
+  );
 }
 
 export function countOf(group: FindingGroup): number {

@@ -4,6 +4,7 @@ import type { Change, Pod } from '../analysis/lifecycle';
 import { ensure } from '../bytes/tables';
 import type { State } from '../meaning/profiles/vocabulary';
 import type { Finding } from './finding';
+import { standingByPace } from './standing';
 
 /** A pod that is created this many times is in a loop, however it ended each time. */
 const OVER_AND_OVER = 3;
@@ -21,6 +22,8 @@ export function findFailedJobs({ states }: Analysis): Finding<{ reason: string }
     return {
       kind: 'job-failed',
       severity: isWellNow ? 'warning' : 'error',
+      standing: isWellNow ? 'over' : 'ongoing',
+      isSymptom: false,
       object,
       cause: reason.replaceAll(object.name, ''),
       records: changes.map((change) => change.record),
@@ -58,6 +61,12 @@ export function findFailedPods(analysis: Analysis): Finding<Pick<Change, 'exitCo
     return {
       kind: 'pod-failed',
       severity: recovered ? 'warning' : 'error',
+      standing: recovered
+        ? 'over'
+        : analysis.states.stateOf(object) === 'failed' || changes.length > 1
+          ? 'ongoing'
+          : 'unsettled',
+      isSymptom: false,
       object,
       cause: `${exitCode} ${reason?.replaceAll(pod.name, '') ?? ''}`,
       records: changes.map((change) => change.record),
@@ -81,6 +90,8 @@ export function findRecreatedPods(analysis: Analysis): Recreation[] {
         {
           kind: 'pod-recreated',
           severity: 'warning',
+          standing: standingByPace(analysis, records),
+          isSymptom: true,
           object,
           cause: String(afterSuccess),
           records,

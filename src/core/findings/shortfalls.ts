@@ -18,6 +18,8 @@ export function findShortfalls({ objects, log, states }: Analysis): Shortfall[] 
         .map(({ first, last, count, lowest, end }): Shortfall => ({
           kind: 'replica-shortfall',
           severity: 'warning',
+          standing: end === undefined ? 'ongoing' : 'over',
+          isSymptom: true,
           object,
           cause: `${object.id} ${type} ${first}`,
           records: [first, last],

@@ -3,6 +3,7 @@ import { CycleFlag } from '../analysis/cycle-table';
 import { durationOf } from '../analysis/durations';
 import { ensure } from '../bytes/tables';
 import type { Finding } from './finding';
+import { standingByPace } from './standing';
 
 const SLOW_ENOUGH_TO_MATTER = 10_000;
 const TIMES_THE_USUAL = 10;
@@ -36,6 +37,11 @@ export function findSlowCycles(analysis: Analysis): Finding<{ longest: number; u
     return {
       kind: 'slow-cycle',
       severity: 'warning',
+      standing: standingByPace(
+        analysis,
+        slowCycles.map((each) => cycles.last[each]),
+      ),
+      isSymptom: true,
       object: objects.list[cycles.object[cycle]],
       cause: String(cycles.controller[cycle]),
       records: slowCycles.map((each) => cycles.first[each]),

@@ -38,7 +38,7 @@ const FRAME = new RegExp(
     String.raw`\S+\.(?:go|s):\d+(?: \+0x[\da-f]+.*)?$`,
     String.raw`panic\(|goroutine \d+ |\[signal |runtime stack:|exit status \d|\.\.\.\d* ?(?:additional )?frames elided`,
     String.raw`at [\w$./<>]+\(|Caused by: |Suppressed: |\.\.\. \d+ (?:more|common)`,
-    String.raw`Traceback \(most|File "|During handling of|The above exception`,
+    String.raw`Traceback \(most|File "|During handling of|The above exception|Reason: |HTTP response (?:headers|body): `,
     String.raw`(?:\w+\.)*[\w$]*(?:[a-z]Error|Exception)(?:: |$)|(?:[a-z_]\w*\.){2,}[A-Z][\w$]*: `,
   ]
     .map((pattern) => `^(?:${pattern})`)

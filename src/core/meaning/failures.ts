@@ -1,8 +1,9 @@
 import type { Names } from '../bytes/tables';
-import type { Entry } from '../syntax/entry';
 import { failedTaskReason } from '../syntax/payloads/ansible';
-import type { KubeEvent } from '../syntax/payloads/event';
-import { withoutMeasures } from '../syntax/tokens';
+import { type Entry, fieldOf } from '../syntax/entry';
+import { type KubeEvent, readEvent } from '../syntax/payloads/event';
+import { unescape } from '../syntax/payloads/escapes';
+import { causeOf, rootOf } from './causes';
 import type { Notice } from './profiles/vocabulary';
 import type { Problem } from './statement';
 
@@ -14,18 +15,22 @@ const SETBACK_WORDS =
   /\b(?:not (?:ready|found|available|healthy)|un(?:reachable|available|healthy|schedulable|supported)|insufficient|denied|refused|forbidden|invalid|timed out)\b/i;
 const DELAY_WORDS = /\b(?:waiting|skipping)\b/i;
 const MAX_SETBACK_VALUE = 30;
-const MAX_ERROR_LENGTH = 2000;
-const MAX_CAUSE_LENGTH = 200;
-/** Fewer words than this, such as "not found", are too vague to be a cause by themselves. */
-const MIN_CAUSE_WORDS = 3;
-
-/** Failures of the network and of the API server, which each caller wraps in words of its own on both sides. */
-const KNOWN_ROOTS: readonly (readonly [RegExp, string])[] = [
-  [/leader ?election lost|failed to renew lease/i, 'lease lost'],
-  [/connection refused/, 'refused by '],
-  [/no route to host/, 'no route to '],
-  [/context deadline exceeded|i\/o timeout|response in the time allotted|Client\.Timeout exceeded/, 'timeout '],
-];
+/** What is said of a failure is said at the start of a message. */
+const MAX_WORDED_LENGTH = 200;
+/** A message that reports a failure in so many words, whatever its level. */
+const WORDED_FAILURE =
+  /^(?:\W*\S+:? ){0,3}?\W*(?:fail(?:ed)? to|unable to|could ?not|couldn't|can ?not|can't|error (?:while |when |on |in )?\w+ing|error:)\s|\b(?:failed|error)(?: with(?: error)?)?: \S/i;
+/** What a program says of a failure that it expected, or has a way around. */
+const TOLERATED =
+  /\b(?:skip(?:ping|ped)?|ignor(?:e|ed|ing)|fall(?:ing)? back|using (?:the )?default|assuming|not required|creating (?:a )?(?:new|it|one))\b/i;
+/** Failures that only follow from another: something that is waited for does not come. */
+const SYMPTOM =
+  /\bnot (?:yet )?(?:ready|available|running|healthy)\b|\bwait(?:ing)? (?:for|on)\b|\btemporarily\b|\b(?:retrying|re-?(?:en)?queu(?:e|e?ing))\b|\bunavailable\b|\bdegraded\b/i;
+const SUCCESS_WORDS =
+  /\b(?:succe(?:eded|ss(?:ful(?:ly)?)?)|completed|deleted|provisioned|acquired|connected|(?:is|now|became) (?:ready|healthy|available))\b/i;
+const STATUS_MESSAGE = /"kind": ?"Status".{0,200}?"message": ?"((?:[^"\\]|\\.){1,2000})/;
+/** A stack whose top frame is the program's `main`. */
+const FROM_MAIN = /^\s*main\.main\b/;
 
 /** The error that a record carries beside its message. */
 export function errorOf(entry: Entry): string | undefined {
@@ -41,12 +46,18 @@ function troubleOf(entry: Entry, event: KubeEvent | undefined): string {
   return event?.text ?? errorOf(entry) ?? exceptionIn(entry) ?? entry.message;
 }
 
-/** The root of a Java or Python trace: its last line that names an exception. */
+/** The root of a record's failure, as it was written. */
+export function rootOfEntry(entry: Entry): string {
+  return rootOf(troubleOf(entry, readEvent(entry)));
+}
+
+/** The root of a Java or Python trace: its last line that names an exception, with the API server's answer if any. */
 export function exceptionIn({ body }: Entry): string | undefined {
-  return body
-    .slice(-20_000)
-    .match(/(?<=^(?:Caused by: | ---> )?)[\w.$]*(?:Error|Exception)\b.*/gm)
-    ?.at(-1);
+  const trace = body.slice(-20_000);
+  const exception = [...trace.matchAll(/(?<=^(?:Caused by: | ---> )?)[\w.$]*(?:Error|Exception)\b.*/gm)].at(-1);
+  if (!exception) return undefined;
+  const [, answer] = STATUS_MESSAGE.exec(trace.slice(exception.index + exception[0].length)) ?? [];
+  return answer ? `${exception[0]}: ${unescape(answer)}` : exception[0];
 }
 
 export function isErrorKey(key: string): boolean {
@@ -57,8 +68,13 @@ export function isErrorKey(key: string): boolean {
 export function soundsLikeSetback({ message, fields }: Entry): boolean {
   const values = fields.map(({ value }) => (value.length <= MAX_SETBACK_VALUE ? value : ''));
   // Not in a name or a key, as in `failed-jobs` or `failed=0`.
-  const words = `${message.slice(0, MAX_CAUSE_LENGTH)} ${values.join(' ')}`.replace(/\S*\w[-=]\w\S*/g, '');
+  const words = `${message.slice(0, MAX_WORDED_LENGTH)} ${values.join(' ')}`.replace(/\S*\w[-=]\w\S*/g, '');
   return saysFailure(words) || DELAY_WORDS.test(words);
+}
+
+/** Whether a message says that something has been done. */
+export function soundsLikeSuccess(entry: Entry): boolean {
+  return SUCCESS_WORDS.test(entry.message.slice(0, MAX_WORDED_LENGTH)) && !soundsLikeSetback(entry);
 }
 
 export function saysFailure(words: string): boolean {
@@ -79,18 +95,43 @@ export function problemOf(
   { notice, endsCycle, name }: Setting,
   words: Names,
 ): Problem | undefined {
-  const kind =
+  const stated =
     kindOf(entry, event) ??
-    (notice === 'eviction' || notice === 'warning' ? 'warning-event' : notice === 'crash' ? 'error' : undefined);
+    (notice === 'eviction' || notice === 'warning'
+      ? 'warning-event'
+      : notice === 'crash' || notice === 'exit'
+        ? 'error'
+        : undefined);
+  const kind = stated ?? (!event && isWordedFailure(entry) ? 'error' : undefined);
   if (!kind) return undefined;
   const gravity = gravityOf(kind, entry);
+  const trouble = troubleOf(entry, event);
   return {
     kind,
-    cause: kind === 'conflict' ? kind : words.keep(causeOf(troubleOf(entry, event), name)),
+    cause: kind === 'conflict' ? kind : words.keep(causeOf(trouble, name)),
     gravity,
     failsCycle: kind === 'conflict' || (kind === 'error' && (gravity !== 'note' || endsCycle)),
-    isCrash: gravity === 'fatal' || notice === 'crash',
+    isCrash: gravity === 'fatal' || notice === 'crash' || notice === 'exit',
+    isExit: notice === 'exit' || (gravity === 'error' && isFromMain(entry)),
+    isTerminal: trouble.startsWith('terminal error: '),
+    isOnlyWorded: !stated,
+    isTolerated: gravity !== 'error' && TOLERATED.test(entry.message.slice(0, MAX_WORDED_LENGTH)),
+    isSymptom: SYMPTOM.test(rootOf(trouble)),
   };
+}
+
+function isWordedFailure({ format, message }: Entry): boolean {
+  const start = message.slice(0, MAX_WORDED_LENGTH);
+  return (
+    format !== 'text' &&
+    WORDED_FAILURE.test(start) &&
+    !TOLERATED.test(start) &&
+    !/(?:: |=)(?:<nil>|nil|null)\W*$/.test(start)
+  );
+}
+
+function isFromMain(entry: Entry): boolean {
+  return entry.logger === 'setup' || FROM_MAIN.test(fieldOf(entry, 'stacktrace') ?? entry.body);
 }
 
 /** Whether a problem was logged as an error or worse. */
@@ -113,47 +154,5 @@ function kindOf(entry: Entry, event: KubeEvent | undefined): Problem['kind'] | u
   if (event) return 'warning-event';
   if (level === 'error' || level === 'fatal' || error !== undefined) return 'error';
   if (level !== 'warning') return undefined;
-  return FAILURE_WORDS.test(message.slice(0, MAX_CAUSE_LENGTH)) ? 'error' : 'warning';
-}
-
-/** The end of an error chain, which is where Go puts the root, as it was written. */
-function rootOf(trouble: string): string {
-  // A dumped object or an HTTP body explains nothing, and would end the chain.
-  const text = trouble
-    .slice(0, MAX_ERROR_LENGTH)
-    .replace(/(?::? &?[\w.]+\{|: \{|\n\s*goroutine )[^]*/, '')
-    .replace(/[\s\].:]+$/, '');
-  const refusal = / is (?:forbidden|invalid): /.exec(text);
-  if (refusal) return text.slice(refusal.index + refusal[0].length);
-  const links = text.split(': ');
-  let first = links.length - 1;
-  const words = (): number =>
-    links
-      .slice(first)
-      .join(' ')
-      .match(/(?<![\w="-])[A-Za-z/]{2,}(?![\w=-])/g)?.length ?? 0;
-  while (first > 0 && (words() < MIN_CAUSE_WORDS || /^(?:dial|read|write) (?:tcp|udp)|^lookup /.test(links[first - 1])))
-    first--;
-  return links.slice(first).join(': ');
-}
-
-/** The root without the names and numbers that differ between objects and between retries. */
-function causeOf(trouble: string, objectName: string | undefined): string {
-  const known = KNOWN_ROOTS.find(([pattern]) => pattern.test(trouble.slice(0, MAX_ERROR_LENGTH)));
-  if (known)
-    return known[1] + (/(?:dial tcp|lookup \S+ on) (\S+): /.exec(trouble.slice(0, MAX_ERROR_LENGTH))?.[1] ?? '');
-  const root = withoutMeasures(rootOf(trouble).slice(0, 2 * MAX_CAUSE_LENGTH)).replace(
-    / \((?:get|put|post|patch|delete) .*\)$/,
-    '',
-  );
-  return (objectName ? root.replaceAll(`"${objectName}"`, '"…"') : root)
-    .replace(/(?<=namespaces? )"?[a-z\d-]+"?|https?:\/\/[^\s"]+|\d+(?:\.\d+){3}/g, '…')
-    .replace(/[\w./-]+/g, (word) =>
-      /\d.*[-/]|[-/].*\d|-.*-|^(?=.*\d.*\d)\w{8,}$/.test(word) || (objectName && word.startsWith(`${objectName}-`))
-        ? '…'
-        : word,
-    )
-    .replace(/(?<!(?:code|status|Code|…)[ :=]{0,3}\d*)\d+/g, '#')
-    .slice(0, MAX_CAUSE_LENGTH)
-    .toLowerCase();
+  return FAILURE_WORDS.test(message.slice(0, MAX_WORDED_LENGTH)) ? 'error' : 'warning';
 }

@@ -9,7 +9,7 @@ import { Rank } from '../syntax/formats/levels';
 import { readEvent } from '../syntax/payloads/event';
 import { isMeasure, TokenKind } from '../syntax/tokens';
 import { factsOf } from './facts';
-import { problemOf, soundsLikeSetback } from './failures';
+import { problemOf, soundsLikeSetback, soundsLikeSuccess } from './failures';
 import { IdentityReader } from './identity';
 import type { NameTables } from './name-tables';
 import { phaseOf } from './phase';
@@ -151,6 +151,7 @@ export class Interpreter {
   #traitsOf({ wording }: Form, entry: RecordEntry): Traits {
     return (this.#traits[wording] ??= {
       isSetback: soundsLikeSetback(entry),
+      isSuccess: soundsLikeSuccess(entry),
       routine: entry.format === 'text' ? Routine.None : routineOf(entry.message),
       signs: this.rulebook.signsIn(entry),
     });

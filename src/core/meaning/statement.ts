@@ -79,14 +79,25 @@ export interface Problem {
   readonly gravity: 'fatal' | 'error' | 'conflict' | 'warning' | 'note';
   /** Its cycle did not go through. */
   readonly failsCycle: boolean;
-  /** The process, or its leadership, ends with it. */
+  /** It is a panic or a fatal line, or the process's leadership ends with it. */
   readonly isCrash: boolean;
+  /** It comes from the program's `main`, which logs an error only to exit. */
+  readonly isExit: boolean;
+  /** It will not be retried, so silence after it is no end of it. */
+  readonly isTerminal: boolean;
+  /** It has no level and no field of a failure, only the words. */
+  readonly isOnlyWorded: boolean;
+  /** Its own words say that the program goes on regardless. */
+  readonly isTolerated: boolean;
+  /** Its root is only that something else has not happened. */
+  readonly isSymptom: boolean;
 }
 
 /** What a record's fixed text shows, whatever its values. */
 export interface Traits {
   /** It has no error, or not only that, but words of things not going well. */
   readonly isSetback: boolean;
+  readonly isSuccess: boolean;
   readonly routine: Routine;
   /** The profiles whose operator it gives away. */
   readonly signs: readonly Profile[];

@@ -90,6 +90,7 @@ function* findingsJson({ findings, describer }: View): Generator<object> {
         count: finding.count,
         message: describeFinding(describer, finding),
         group,
+        ongoing: finding.standing === 'unsettled' ? null : finding.standing === 'ongoing',
         recovered: finding.recovered ?? null,
         lastLine: log.lineOf(last) + 1,
         time: isoTime(log, earliest),

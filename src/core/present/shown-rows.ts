@@ -65,10 +65,11 @@ export class ShownRows {
       members.hasSeveralObjects &&
       !isRoutine(describer.analysis.rows.kind[row]) &&
       !describer.analysis.isInPass(record);
+    const namesInPass = describer.analysis.isInPass(record) && members.objects.length > 0;
     const points = pointsOfRow(describer.analysis, record, this.isShown);
     const parts = [
       ...describePoints(describer, points, members),
-      ...(isWave ? [{ text: this.#namesOf(members.objects) }] : []),
+      ...(isWave || namesInPass ? [{ text: `${isWave ? 'in' : 'about'} ${this.#namesOf(members.objects)}` }] : []),
     ];
     return {
       record,
@@ -107,8 +108,9 @@ export class ShownRows {
       object.hasRival ? `${object.distinctKind} ${object.key}` : isSameName ? object.key : object.name,
     );
     let count = names.length === objects.length ? names.length : 2;
-    while (count > 1 && names.slice(0, count).join(', ').length > NAMES_LENGTH) count--;
-    return `in ${names.slice(0, count).join(', ')}${count < objects.length ? ` and ${formatCount(objects.length - count)} more` : ''}`;
+    while (count > 1 && names.slice(0, count).join(', ').length > NAMES_LENGTH * (count === objects.length ? 1.5 : 1))
+      count--;
+    return `${names.slice(0, count).join(', ')}${count < objects.length ? ` and ${formatCount(objects.length - count)} more` : ''}`;
   }
 
   #isShared(object: number): boolean {

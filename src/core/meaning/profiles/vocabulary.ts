@@ -39,7 +39,7 @@ export const CYCLE_MARKS = [
   'incidental',
 ] as const;
 
-export const NOTICES = ['startup', 'crash', 'eviction', 'warning', 'harmless'] as const;
+export const NOTICES = ['startup', 'crash', 'exit', 'eviction', 'warning', 'harmless'] as const;
 export type Notice = (typeof NOTICES)[number];
 
 /** Status words, in lower case, that mean the same to every operator. */

@@ -1,7 +1,7 @@
 import type { Finder } from '../../findings';
 import { findCrashes, findRestarts } from '../../findings/crashes';
 import { type FailureDetails, findFailures } from '../../findings/failures';
-import { type Finding, firstOf } from '../../findings/finding';
+import type { Finding } from '../../findings/finding';
 import { findHotLoops } from '../../findings/hot-loops';
 import { findFailedJobs, findFailedPods, findRecreatedPods } from '../../findings/jobs';
 import { findShortfalls } from '../../findings/shortfalls';
@@ -9,10 +9,16 @@ import { findSlowCycles } from '../../findings/slow-cycles';
 import { podLabel } from './changes';
 import type { Describer } from './describer';
 import { flagged } from './record-text';
+import { describeVariety } from './variety';
 import { counted, formatCount, formatDuration, shortenedError } from './units';
 
 const TEXT_LENGTH = 240;
 const SIGNALS: Readonly<Record<number, string>> = { 134: 'SIGABRT', 137: 'SIGKILL', 139: 'SIGSEGV', 143: 'SIGTERM' };
+const EXCUSES = {
+  'namespace-ending': '; expected while a namespace is deleted',
+  shutdown: '; part of a shutdown',
+  harmless: '',
+};
 
 /** A finder, with the words for what it finds. */
 interface FindingKind<Details = unknown> {
@@ -35,8 +41,10 @@ export const FINDING_KINDS: readonly FindingKind[] = [
   kind({
     names: ['crash'],
     find: findCrashes,
-    describe: (finding, describer) =>
-      shortenedError(describer.headline(describer.entry(firstOf(finding))), TEXT_LENGTH) + times(finding.count, '; '),
+    describe: ({ records, details }, describer) =>
+      shortenedError(describer.headline(describer.entry(details.worst)), TEXT_LENGTH) +
+      times(details.times, '; ') +
+      describeVariety(describer, records, details.worst),
   }),
   kind({
     names: ['job-failed'],
@@ -102,8 +110,11 @@ function roughly(milliseconds: number): string {
   return milliseconds < 1000 ? 'under a second' : formatDuration(milliseconds);
 }
 
-function describeFailure({ kind, object, count, details }: Finding<FailureDetails>, describer: Describer): string {
-  const { worst, failedCycles, backOff, isNamespaceEnding } = details;
+function describeFailure(
+  { kind, object, count, records, details }: Finding<FailureDetails>,
+  describer: Describer,
+): string {
+  const { worst, failedCycles, backOff, excuse } = details;
   const text =
     kind === 'conflict'
       ? 'a write lost to a newer version of the object'
@@ -115,5 +126,5 @@ function describeFailure({ kind, object, count, details }: Finding<FailureDetail
       : failedCycles > 1
         ? `; ${counted(failedCycles, 'cycle')} failed${waits}`
         : '';
-  return text + retries + (isNamespaceEnding ? '; expected while a namespace is deleted' : '');
+  return text + retries + describeVariety(describer, records, worst) + (excuse ? EXCUSES[excuse] : '');
 }

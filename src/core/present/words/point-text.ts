@@ -30,6 +30,7 @@ export function describePoints(describer: Describer, points: readonly Point[], r
   const firstProblem = points.find((point) => 'record' in point && log.statementOf(point.record).problem);
   const told = points.flatMap((point) => (point.type === 'states' ? point.changes.map(({ to }) => to) : []));
   const phrases = new Map<Point, Phrase[]>();
+  const changed = new Set<string>();
   let [rowLength, untold] = [0, 0];
   for (const point of points.toSorted((a, b) => rankOf(a) - rankOf(b))) {
     if (point.type === 'more' && point.of === 'lines') {
@@ -37,7 +38,7 @@ export function describePoints(describer: Describer, points: readonly Point[], r
       continue;
     }
     const length = point === firstProblem ? LENGTH.problem : lines === 1 ? LENGTH.alone : LENGTH.amongOthers;
-    const own = describePoint(describer, point, { row, length, told });
+    const own = describePoint(describer, point, { row, length, told, changed });
     const added = own.reduce((sum, { text }) => sum + text.length, 0);
     // One line is hardly longer than saying that it was left out.
     const isOnlyLine = points.filter((other) => rankOf(other) >= 0 || other.type === 'more').length === 1;
@@ -60,9 +61,11 @@ interface PointSetting {
   readonly length: number;
   /** The states that the row tells as such, in lower case. */
   readonly told: readonly string[];
+  /** The changes of value that the row has told so far. */
+  readonly changed: Set<string>;
 }
 
-function describePoint(describer: Describer, point: Point, { row, length, told }: PointSetting): Phrase[] {
+function describePoint(describer: Describer, point: Point, { row, length, told, changed }: PointSetting): Phrase[] {
   const say = (record: number, before?: number): Phrase =>
     flagged(describer, record, { length, before, peers: row.peersOf(record) });
   switch (point.type) {
@@ -73,7 +76,15 @@ function describePoint(describer: Describer, point: Point, { row, length, told }
     case 'values': {
       const differences = differencesOf(describer, point.before, point.record);
       if (differences.length > 0 && differences.every(({ now }) => told.includes(now?.toLowerCase() ?? ''))) return [];
-      if (!isOneThingChanging(describer, differences)) return [say(point.record, point.before)];
+      // One value that changed in every line of a cycle is one change.
+      const keys = differences.map(({ key, old, now }) => `${key}\0${old}\0${now}`);
+      const isEcho = differences.length > 0 && differences.every(({ key }, at) => key !== '' && changed.has(keys[at]));
+      for (const key of keys) changed.add(key);
+      if (isEcho && !describer.analysis.log.statementOf(point.record).problem) return [];
+      const { ofRecord } = describer.analysis.objects;
+      const isOneObject =
+        !describer.analysis.isInPass(point.record) || ofRecord[point.before] === ofRecord[point.record];
+      if (!isOneObject || !isOneThingChanging(describer, differences)) return [say(point.record, point.before)];
       if (point.isAlone) return [{ text: differences.map(describeDifference).join(', ') }];
       const { text, flag } = say(point.record, point.before);
       return [

@@ -94,12 +94,19 @@ export const kubernetes: BuiltInProfile = {
     },
     {
       sample: jsonLine('problem running manager', { error: 'leader election lost' }),
-      message: '^problem running manager',
-      notice: 'crash',
+      message:
+        '^(?:[Pp]roblem running|[Ee]rror (?:runn|start)ing|(?:[Uu]nable to|[Ff]ailed to|[Cc]ould not) (?:run|start)) (?:the )?(?:controller[- ])?manager',
+      notice: 'exit',
+    },
+    {
+      sample: jsonLine('error received after stop sequence was engaged', { error: 'leader election lost' }),
+      message: '^error received after stop sequence was engaged',
+      notice: 'harmless',
     },
     {
       sample: klogLine('failed to renew lease demo/lock: timed out waiting for the condition'),
-      message: '^(?:[Ff]ailed to renew lease|[Ll]eader ?election lost|Observed a panic|Recovered from panic)',
+      message:
+        '^(?:[Ff]ailed to renew lease|[Ll]eader ?election lost|Observed a panic|Recovered from panic|http2?: panic serving)',
       notice: 'crash',
     },
     {

@@ -1,0 +1,133 @@
+import type { Analysis } from '../analysis/analysis';
+import { NONE } from '../analysis/kube-object';
+import { PIECE } from '../index/record-table';
+import { isNetworkCause } from '../meaning/causes';
+import { isGrave } from '../meaning/failures';
+import { Mark } from '../meaning/statement';
+import type { Finding, Standing } from './finding';
+import { type Pace, paceOf } from './pace';
+import { Recovery, Sequel } from './recovery';
+
+/** With fewer occurrences, there is no rhythm. */
+const RECURRING = 3;
+/** A failure with no rhythm is over once the log has gone on this long without it. */
+const SETTLING = 60_000;
+/** A retry this soon that passes is the failure's end, however often that happens. */
+const PROMPT_RETRY = 2000;
+const BLIP = 120_000;
+/** The log ends with a record if no more than this many follow it. */
+const LAST_RECORDS = 3;
+
+export interface Judgement extends Pick<Finding, 'standing' | 'recovered'> {
+  readonly pace: Pace;
+}
+
+/** Says whether a failure is still going on when the log ends: by cycles where there are any, and by its rhythm. */
+export class Judge {
+  readonly #analysis: Analysis;
+  readonly #recovery: Recovery;
+  #lastSuccess: Int32Array | undefined;
+
+  constructor(analysis: Analysis) {
+    this.#analysis = analysis;
+    this.#recovery = new Recovery(analysis);
+  }
+
+  /** `passedWithin` is how long the same failure has lasted on other objects that got over it. */
+  judge(records: readonly number[], passedWithin = -1): Judgement {
+    const { log } = this.#analysis;
+    const last = records[records.length - 1];
+    const sequel = this.#recovery.after(last);
+    const pace = paceOf(
+      this.#analysis,
+      sequel === Sequel.Quoted ? [...records, this.#recovery.latestCycleAfter(last)] : records,
+    );
+    const is = (standing: Standing, recovered?: boolean): Judgement => ({ standing, recovered, pace });
+    const recurs = pace.occurrences.length >= RECURRING && pace.isKeptUp;
+
+    if (sequel === Sequel.Recovered || sequel === Sequel.Superseded) {
+      if (recurs && pace.isRegular && this.#comesBack(pace)) return is('ongoing');
+      return is('over', sequel === Sequel.Recovered ? true : undefined);
+    }
+    if (this.hasEnded(last)) return is('over');
+    if (sequel === Sequel.Quoted || log.statementOf(last).problem?.isTerminal) return is('ongoing', false);
+    if (sequel === Sequel.Unfinished) return is('unsettled');
+    if (sequel === Sequel.NoCycles && this.#succeedsAfter(records)) return is('over');
+
+    const unrecovered = sequel === Sequel.Nothing ? false : undefined;
+    const { problem } = log.statementOf(last);
+    if (pace.lasted <= passedWithin) return is(recurs && isGrave(problem) ? 'unsettled' : 'over');
+    const isSure = pace.isRegular || (pace.quiet < SETTLING && pace.gap < SETTLING);
+    if (recurs) return is(isSure && !this.#isBlip(last, pace) ? 'ongoing' : 'unsettled', unrecovered);
+    if (log.count - 1 - last <= LAST_RECORDS && pace.quiet < SETTLING) {
+      const isWholeStory = sequel === Sequel.Nothing || !(log.latestTime - log.earliestTime > SETTLING);
+      return is(isGrave(problem) && isWholeStory ? 'ongoing' : 'unsettled', unrecovered);
+    }
+    if (this.#recovery.logsEveryCycle(last)) return is('unsettled', false);
+    // A failed cycle is retried at once, and many operators log nothing of one that passes.
+    const isRetried = sequel === Sequel.Nothing && problem?.failsCycle === true;
+    const isRecent = isRetried ? pace.isKeptUp : pace.occurrences.length < RECURRING && pace.quiet < SETTLING;
+    return isRecent ? is('unsettled', unrecovered) : is('over');
+  }
+
+  /** A client library logs a few errors whenever the API server restarts, and nothing when it is back. */
+  #isBlip(last: number, { lasted }: Pace): boolean {
+    const { log } = this.#analysis;
+    const { mark, problem } = log.statementOf(last);
+    const isBrief = lasted < BLIP && log.latestTime - log.earliestTime > 10 * BLIP;
+    return isBrief && mark === Mark.Outside && problem !== undefined && isNetworkCause(problem.cause);
+  }
+
+  /** Whether other cycles came between its last occurrences too, so that one more proves nothing. */
+  #comesBack({ occurrences }: Pace): boolean {
+    const { log } = this.#analysis;
+    return occurrences.slice(-RECURRING, -1).every((record, index, earlier) => {
+      const passed = this.#recovery.firstPassAfter(record);
+      const next = earlier[index + 1] ?? occurrences.at(-1)!;
+      return passed !== NONE && passed < next && !(log.time[passed] - log.time[record] <= PROMPT_RETRY);
+    });
+  }
+
+  /** Whether the object was deleted, or succeeded, after a record. */
+  hasEnded(record: number): boolean {
+    const object = this.#analysis.objectOf(record);
+    const lifecycle = object && this.#analysis.states.lifecycleOf(object);
+    const change = lifecycle?.history.findLast(({ about }) => about === 'object');
+    return (change?.state === 'deleted' || change?.state === 'succeeded') && change.record > record;
+  }
+
+  /** Whether the object's last record reports a success that it never did while it was failing. */
+  #succeedsAfter(records: readonly number[]): boolean {
+    const object = this.#analysis.objectIdOf(records[0]);
+    return object !== NONE && (this.#lastSuccess ??= this.#findLastSuccesses())[object] > records[records.length - 1];
+  }
+
+  /** By object: the last record to report a success in a way that is new to it. */
+  #findLastSuccesses(): Int32Array {
+    const { log, objects, sayings } = this.#analysis;
+    const { series } = sayings;
+    const isSuccess = log.flagsOf(({ traits, problem }) => traits.isSuccess && !problem);
+    const last = new Int32Array(objects.list.length).fill(NONE);
+    for (let own = 0; own < series.count; own++) {
+      const record = series.first[own];
+      const object = this.#analysis.objectIdOf(record);
+      if (object !== NONE && log.statement[record] !== PIECE && isSuccess[log.statement[record]] === 1)
+        last[object] = Math.max(last[object], record);
+    }
+    return last;
+  }
+}
+
+const judges = new WeakMap<Analysis, Judge>();
+
+export function judgeOf(analysis: Analysis): Judge {
+  const judge = judges.get(analysis) ?? new Judge(analysis);
+  judges.set(analysis, judge);
+  return judge;
+}
+
+/** For what is no failure of a cycle, such as a slow one: it goes on if it keeps its rhythm. */
+export function standingByPace(analysis: Analysis, records: readonly number[]): Standing {
+  const { occurrences, isKeptUp, isRegular, quiet } = paceOf(analysis, records);
+  return occurrences.length >= RECURRING && isKeptUp && (isRegular || quiet < SETTLING) ? 'ongoing' : 'over';
+}

@@ -1,0 +1,80 @@
+import { withoutMeasures } from '../syntax/tokens';
+
+const MAX_ERROR_LENGTH = 2000;
+const MAX_CAUSE_LENGTH = 200;
+/** Fewer words than this, such as "not found", are too vague to be a cause by themselves. */
+const MIN_CAUSE_WORDS = 3;
+export const LEASE_LOST = 'lease lost';
+
+/** Failures of the network and of the API server, which each caller wraps in words of its own on both sides. */
+const NETWORK_ROOTS: readonly (readonly [RegExp, string])[] = [
+  [/connection refused/, 'refused by'],
+  [/no route to host/, 'no route to'],
+  [/context deadline exceeded|i\/o timeout|response in the time allotted|Client\.Timeout exceeded/, 'timeout'],
+];
+const PEER = /(?:dial tcp|lookup \S+ on) (\S+): |"https?:\/\/([^/"\s]+)/;
+/** A link that says what was being done, and not what went wrong. */
+const WRAPPING = /^(?:fail(?:ed)? to|unable to|can ?not|can't|could ?not|couldn't|error (?:while |when )?\w+ing)\b/i;
+/** An HTTP status, an exit status, or a service's own name for an error. */
+const CODE =
+  /(?<=^|[(\s=])(?:[45]\d\d(?= [A-Z][a-z]|\))|exit (?:status|code) \d+)|(?<=[Ss]tatus ?[Cc]ode[:=] ?)[45]\d\d|(?<=api error |code = )[A-Z][\w.]+|(?:Insufficient|Invalid|AccessDenied|Unauthori[sz]ed)[A-Z][\w.]*|\b[A-Z]\w+(?:Exceeded|Denied)\b/g;
+
+/** Where the root of an error chain stands in it: at the end, where Go puts it, unless that is only a wrapping. */
+export function rootOf(trouble: string): string {
+  // A dumped object or an HTTP body explains nothing, and would end the chain.
+  const text = trouble
+    .slice(0, MAX_ERROR_LENGTH)
+    .replace(/(?::? &?[\w.]+\{|: \{|\n\s*goroutine | \[recovered\])[^]*/, '')
+    .replace(/[\s\].:]+$/, '');
+  const refusal = / is (?:forbidden|invalid): /.exec(text);
+  if (refusal) return text.slice(refusal.index + refusal[0].length);
+  const links = text.split(': ');
+  let first = links.length - 1;
+  const words = (): number =>
+    links
+      .slice(first)
+      .join(' ')
+      .match(/(?<![\w="-])[A-Za-z/]{2,}(?![\w=-])/g)?.length ?? 0;
+  const leadsOn = (link: string): boolean =>
+    /^(?:dial|read|write) (?:tcp|udp)|^lookup /.test(link) || (WRAPPING.test(links[first]) && saysWhy(link));
+  while (first > 0 && (words() < MIN_CAUSE_WORDS || leadsOn(links[first - 1]))) first--;
+  return links.slice(first).join(': ');
+}
+
+function saysWhy(link: string): boolean {
+  return (
+    !WRAPPING.test(link) &&
+    /\b(?:[45]\d\d [A-Z]|denied|refused|forbidden|unauthori[sz]ed|not found|exceeded|expired|is (?:full|invalid|missing|locked)|timed out|no such|no space)/i.test(
+      link,
+    )
+  );
+}
+
+export function isNetworkCause(cause: string): boolean {
+  return NETWORK_ROOTS.some(([, name]) => cause.startsWith(`${name} `));
+}
+
+/** The root without the names and numbers that differ between objects and between retries. */
+export function causeOf(trouble: string, objectName: string | undefined): string {
+  const text = trouble.slice(0, MAX_ERROR_LENGTH);
+  if (/leader ?election lost|failed to renew lease/i.test(text)) return LEASE_LOST;
+  const network = NETWORK_ROOTS.find(([pattern]) => pattern.test(text));
+  if (network) {
+    const [, address, host] = PEER.exec(text.slice(Math.max(text.indexOf('dial tcp'), 0))) ?? [];
+    return `${network[1]} ${address ?? host ?? ''}`;
+  }
+  const root = withoutMeasures(rootOf(text).slice(0, 2 * MAX_CAUSE_LENGTH)).replace(
+    / \((?:get|put|post|patch|delete) .*\)$/,
+    '',
+  );
+  const general = (objectName ? root.replaceAll(`"${objectName}"`, '"…"') : root)
+    .replace(/(?<=namespaces? )"?[a-z\d-]+"?|https?:\/\/[^\s"]+|\d+(?:\.\d+){3}/g, '…')
+    .replace(/[\w./-]+/g, (word) =>
+      /\d.*[-/]|[-/].*\d|-.*-|^(?=.*\d.*\d)\w{8,}$/.test(word) || (objectName && word.startsWith(`${objectName}-`))
+        ? '…'
+        : word,
+    )
+    .replace(/(?<!(?:code|status|Code|…)[ :=]{0,3}\d*)\d+/g, '#')
+    .slice(0, MAX_CAUSE_LENGTH);
+  return [general, ...new Set(text.match(CODE))].join(' ').toLowerCase();
+}
