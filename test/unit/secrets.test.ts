@@ -196,6 +196,11 @@ describe('maskSecrets', () => {
     assert.equal(maskSecrets(open), open);
   });
 
+  it('masks the password of a URL that was cut short', () => {
+    assert.equal(maskSecrets(`cannot reach postgres://ada:${S}`), 'cannot reach postgres://ada:[masked]');
+    assert.equal(maskSecrets('cannot reach postgres://db:5432'), 'cannot reach postgres://db:5432');
+  });
+
   it('leaves ordinary lines alone', () => {
     for (const line of ORDINARY) for (const text of [line, quote(line)]) assert.equal(maskSecrets(text), text);
   });

@@ -66,7 +66,7 @@ export function isHarmless(key: string, value: string): boolean {
   if (PLACEHOLDER.test(value) || FILE_PATH.test(value)) return true;
   if (/(?:tokens|secrets|keys|credentials|passes|^pass)$/i.test(key) && /^\d{1,6}$/.test(value)) return true;
   // A constant, such as the `apiKey=METADATA` of a Kafka request, or the name of a variable.
-  if (/[a-z]Key$/.test(key) && /^[A-Z]{2,12}(?:_[A-Z]{2,12})*$/.test(value)) return true;
+  if (/[a-z]Key$/.test(key) && /^(?:\d{1,3}|[A-Z]{2,12}(?:_[A-Z]{2,12})*)$/.test(value)) return true;
   if (/secret(?:s|_?id)?$/i.test(key) && OBJECT_PATH.test(value)) return true;
   if (/(?:secret|credential)s?$/i.test(key) && /^[a-z\d-]+-(?:creds|credentials|auth|tls|certs?)$/.test(value))
     return true;

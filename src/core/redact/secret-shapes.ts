@@ -23,6 +23,8 @@ const SHAPES: readonly RegExp[] = [
   /Basic (?![A-Za-z][a-z]{0,15}(?![\w+/=]))([A-Za-z\d+/]{8,}={0,2})/dg,
   // A password may hold "/" or "@", but a port and a path are not one.
   /:\\{0,8}\/\\{0,8}\/[^\s"/:[]{0,256}:(?!\d{1,5}[/?,]|\/)((?:(?!:\/\/)[^\s"]){1,512})@(?=[\w[$])/dg,
+  // The same where a text was cut, as the reason of a failed job is before it gets here.
+  /:\/\/[\w.-]{0,256}:(?!\d{1,5}(?![A-Za-z\d]))([^\s"/@]{1,512})$/dg,
   /https?:\/\/([\w.~%+-]{16,512})@/dg,
   /:([^\s":]{1,256})@(?:tcp|unix)\(/dg,
   // A Ceph key, a bootstrap token, a password's hash, and gzip in base64, which is how Helm stores a release.
