@@ -30,7 +30,7 @@ describe('a masked report', () => {
     'rows that look alike': ['one', 'two'].map((word, n) => zap(n * 60, `${padding}${word} password=${secret(n)}`)),
     'data beside its kind': [zap(0, 'applied', { kind: 'Secret', data: { url: secret(1) } })],
     'a value beside its name': [zap(0, 'set', { variable: 'SMTP_PASSWORD', newValue: secret(1) })],
-    'a manifest whose kind comes last': [klog(0, 'refused'), 'data:', `  url: ${secret(1)}`, 'kind: Secret'],
+    'a manifest whose kind comes last': [klog(0, 'refused:'), 'data:', `  url: ${secret(1)}`, 'kind: Secret'],
     'a value under its key': [klog(0, 'the new password:'), `  ${secret(1)}`],
     'the name of an object': [0, 1].map((n) =>
       zap(n, 'seen', { namespace: 'demo', name: `acme_${secret(1).repeat(2)}` }),
