@@ -178,6 +178,14 @@ describe('an Ansible operator', () => {
     assert.deepEqual([cycles, runs, records, findings.length], [3, 1, 6, 0]);
   });
 
+  it('takes a good run as the recovery from a failed reconcile', () => {
+    const task = (i: number) => zap(60 * i, '[playbook task start]', { ...run(i), gvk: 'example.com/v1, Kind=Widget' });
+    const reconcile = { ...context, controller: 'widget-controller', error: 'event runner on failed' };
+    const good = (i: number) => [task(i), zap(60 * i + 1, 'Ansible-runner exited successfully', run(i))];
+    const lines = [task(0), zap(1, 'Reconciler error', reconcile, 'error'), ...good(1), ...good(2), ...good(3)];
+    assert.equal(findingsOf(lines)[0].recovered, true);
+  });
+
   it("gives a failed task's message as the error, from its output or from the runner's", () => {
     const task = [zap(0, '', { ...run(0), error: '[playbook task failed]' }, 'error'), ...output(failed)];
     const exit = zap(

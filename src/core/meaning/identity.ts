@@ -268,6 +268,8 @@ function controllerOf(entry: RecordEntry, firsts: Firsts): string {
   const field = firsts[Use.Controller];
   if (logger.endsWith('-controller') && !idKey && firsts[Use.ControllerKind] === undefined) return logger;
   if (field !== undefined && !owningObject(field, firsts, entry)) return field;
+  // A playbook's run is logged by several helpers, and its controller is named after the kind.
+  if (idKey === 'job') return kindIn(firsts[Use.Kind])?.toLowerCase().concat('-controller') ?? '';
   const name = logger || (firsts[Use.Component] ?? '');
   if (formatNamed(format)?.loggerIsClass) return '';
   // A cycle's id shows whichever logger it starts with to be a controller's; a mere counter does not.
