@@ -26,7 +26,7 @@ function unquoted(text: string): Pick<Header, 'text' | 'isExact'> | undefined {
   }
 }
 
-function headerOf(wrapped: string): Header | undefined {
+function headerOf(wrapped: string, zone: string): Header | undefined {
   const line = wrapped.replace(WRAPPER, '');
   if (/^\{.*"level":.*\}$/.test(line)) {
     const { level, ts, time, timestamp, msg, message } = JSON.parse(line) as Record<string, string>;
@@ -36,7 +36,7 @@ function headerOf(wrapped: string): Header | undefined {
   if (klog) {
     const quoted = /^("(?:[^"\\]|\\.)*")(?: \S+=|$)|"msg"=("(?:[^"\\]|\\.)*")/.exec(klog[5]);
     const message = quoted && unquoted(quoted[1] ?? quoted[2]);
-    return { level: klog[1], time: `2000-${klog[2]}-${klog[3]}T${klog[4]}Z`, ...(message ?? { text: klog[5] }) };
+    return { level: klog[1], time: `2000-${klog[2]}-${klog[3]}T${klog[4]}${zone}`, ...(message ?? { text: klog[5] }) };
   }
   const logfmt = /^(?:time|ts)="?([^" ]+)"? level=(\w+) .*?\bmsg=("(?:[^"\\]|\\.)*"|\S+)/.exec(line);
   if (logfmt) return { level: logfmt[2], time: logfmt[1], ...(unquoted(logfmt[3]) ?? { text: logfmt[3] }) };
@@ -65,8 +65,10 @@ describeWithRealLogs('logs from the field', () => {
     it(`reads the headers and cycle ids of ${name}`, () => {
       const lines = realLines(`field/${name}`);
       const byLine = new Map(recordsOf(analyse(lines)).map((record) => [record.line, record]));
+      // klog names no zone, and writes in that of the other lines.
+      const zone = /^\S+([+-]\d\d:\d\d)\t/.exec(lines[0])?.[1] ?? 'Z';
       const headers = lines.flatMap((line, index) => {
-        const header = headerOf(line);
+        const header = headerOf(line, zone);
         return header ? [{ header, id: ID.exec(line)?.[1], record: byLine.get(index + 1) }] : [];
       });
       const misread = headers.filter(({ record, header }) => !agrees(record, header));
