@@ -1,14 +1,14 @@
 import { Refusal } from '../core/limits';
 
-export const OUTPUTS = ['json', 'records', 'markdown', 'findings'] as const;
+export const OUTPUTS = ['json', 'records', 'markdown', 'findings', 'overview'] as const;
 /** A later record can move earlier ones to another row, so records are listed only once all are in. */
-export const NEED_WHOLE_LOG = [...OUTPUTS, 'all', 'expand'] as const;
+export const NEED_WHOLE_LOG = [...OUTPUTS, 'all', 'expand', 'check'] as const;
 
 /** At most one flag of each list can take effect. */
 const RIVALS: readonly (readonly string[])[] = [
   ['rows', ...OUTPUTS],
   ['expand', ...OUTPUTS],
-  ['all', 'expand', 'json', 'markdown', 'findings'],
+  ['all', 'expand', 'json', 'markdown', 'findings', 'overview'],
   ['follow', 'no-follow'],
 ];
 

@@ -5,6 +5,7 @@ import { Refusal } from '../core/limits';
 import type { CondensedLine } from '../core/present/condensed';
 import type { LogViews } from '../core/present/log-views';
 import { LiveUpdates } from '../core/present/live-updates';
+import { overviewOf } from '../core/present/overview';
 import type { View } from '../core/present/view';
 import { DiskFile } from '../engine/inputs/disk-file';
 import { openPaths } from '../engine/inputs/paths';
@@ -46,7 +47,11 @@ async function main(options: Options): Promise<void> {
   let wasOver = isOver();
   let views = (await session.update())!;
   progress.end();
-  if (!isLive || wasOver) return print(outputOf(views, await viewOf(views), options));
+  if (!isLive || wasOver) {
+    const view = await viewOf(views);
+    if (options.checks && view.verdict === 'failing') process.exitCode = 1;
+    return print(outputOf(views, view, options));
+  }
 
   const isWanted = ({ role }: CondensedLine): boolean => options.output !== 'rows' || role === 'row';
   const updates = new LiveUpdates();
@@ -60,7 +65,7 @@ async function main(options: Options): Promise<void> {
           .map(painted),
       );
     if (wasOver && options.output === 'rows') return filterNotes(views, await viewOf(views)).forEach(warn);
-    if (wasOver) return print(['\n', ...(await viewOf(views)).heading().slice(0, -1).map(painted)]);
+    if (wasOver) return print(['\n', ...overviewOf(await viewOf(views)).map(painted)]);
     await setTimeout(Math.max(POLL_INTERVAL, Date.now() - start));
     wasOver = isOver();
     const update = await session.update();
@@ -97,7 +102,7 @@ function readProfiles(path: string): unknown[] {
 // A reader such as `head` that has seen enough is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') warn(reasonOf(error));
-  process.exit(error.code === 'EPIPE' ? 0 : 2);
+  process.exit(error.code === 'EPIPE' ? process.exitCode : 2);
 });
 
 Promise.resolve()

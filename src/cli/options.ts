@@ -11,6 +11,7 @@ Condenses Kubernetes operator logs to the few things that happened. Several file
 folder, are merged by time. - reads standard input. Files may be gzipped.
 
 Output
+  --overview             print the verdict and what backs it, on one screen
   --rows                 print the rows alone, one line each
   --expand               list each row's first cycle or record under it
   --all                  list every record under its row
@@ -20,6 +21,7 @@ Output
   --markdown             print a report for an issue, with secrets masked
   --no-mask              leave secrets in the report
   --hide-field KEY       leave a field out of --expand, --all or --records
+  --check                exit with 1 when the verdict is failing
   --times ZONE           utc (default), local or written
 
 Filters (a match brings its whole cycle; two of one kind are alternatives)
@@ -43,7 +45,7 @@ Input
   -h, --help
   --version
 
-Exit status: 0 when the input was read, 2 when it was not.
+Exit status: 0 when the input was read, 2 when it was not; with --check, 1 when it is failing.
 `;
 
 const INCLUDES = ['object', 'controller', 'level', 'verbosity', 'since', 'until', 'field', 'text', 'pattern'] as const;
@@ -60,6 +62,7 @@ export interface Options {
   readonly hiddenFields: readonly string[];
   readonly zone: Zone;
   readonly masksSecrets: boolean;
+  readonly checks: boolean;
   /** Undefined leaves it to the input: a pipe that stays open is followed. */
   readonly follows: boolean | undefined;
   /** The flag, if any, whose output cannot begin before the input ends. */
@@ -75,7 +78,7 @@ export function parseOptions(args: string[]): Options {
     options: {
       ...Object.fromEntries([...INCLUDES, ...EXCLUDES.map((type) => `not-${type}`)].map((name) => [name, list])),
       ...Object.fromEntries(
-        [...OUTPUTS, 'rows', 'expand', 'all', 'no-mask', 'no-follow', 'version'].map((name) => [name, flag]),
+        [...OUTPUTS, 'rows', 'expand', 'all', 'check', 'no-mask', 'no-follow', 'version'].map((name) => [name, flag]),
       ),
       'hide-field': list,
       profile: list,
@@ -108,6 +111,7 @@ export function parseOptions(args: string[]): Options {
     ],
     hiddenFields: strings('hide-field'),
     zone,
+    checks: given.check === true,
     masksSecrets: !given['no-mask'],
     follows: given['no-follow'] || waitsFor ? false : values.follow,
     waitsFor,

@@ -1,6 +1,7 @@
 import { CondensedRows } from '../core/present/condensed';
 import { recordsJson, summaryJson } from '../core/present/json';
 import type { LogViews } from '../core/present/log-views';
+import { overviewOf, verdictLine } from '../core/present/overview';
 import type { View } from '../core/present/view';
 import { oneLine } from '../core/syntax/payloads/printable';
 import type { Options } from './options';
@@ -35,10 +36,13 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       break;
     }
     case 'findings':
-      yield* view.heading(true).slice(0, -1).map(painted);
+      yield* [verdictLine(view), ...view.allFindings()].map(painted);
+      break;
+    case 'overview':
+      yield* overviewOf(view).map(painted);
       break;
     default: {
-      if (options.output === 'condensed') yield* view.heading().map(painted);
+      if (options.output === 'condensed') yield* [...overviewOf(view).map(painted), '\n'];
       else filterNotes(views, view).forEach(warn);
       const rows = new CondensedRows(view.shownRows, options.detail);
       for (let page = 0; page < rows.pageCount; page++) {

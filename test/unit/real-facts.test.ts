@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { overviewOf } from '../../src/core/present/overview';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ObjectIndex } from '../../src/core/present/object-index';
@@ -19,7 +20,7 @@ describe('the known facts of real logs', () => {
     const { cycles, runs, objects, findings } = summaryOf(views);
     assert.equal(cycles, 242);
     assert.ok(runs >= 20 && runs <= 26);
-    assert.ok(views.whole().heading().length + rowsOf(views).length <= 60);
+    assert.ok(overviewOf(views.whole()).length + rowsOf(views).length <= 60);
     assert.deepEqual(
       objects.map((job) => [job.kind, job.state, job.cycles, job.replicas.length, job.pods.length]),
       [

@@ -19,7 +19,7 @@ export interface CrashDetails {
 }
 
 /** Whether a record is a panic, a fatal line, a lost lease, or the error that a process exits with. */
-export function isCrash(analysis: Analysis, record: number): boolean {
+function isCrash(analysis: Analysis, record: number): boolean {
   const { problem, notice } = analysis.log.statementOf(record);
   if (notice === 'harmless') return false;
   if (problem!.isCrash) return !isPartOfShutdown(analysis, record) && !isQuoted(analysis, record);

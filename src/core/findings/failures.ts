@@ -2,6 +2,7 @@ import type { Analysis } from '../analysis/analysis';
 import { NONE } from '../analysis/kube-object';
 import { backOffOf } from '../analysis/rhythm';
 import { ensure } from '../bytes/tables';
+import { withoutName } from '../meaning/causes';
 import { isGrave } from '../meaning/failures';
 import { findCrashes } from './crashes';
 import { type Finding, type Severity } from './finding';
@@ -43,7 +44,7 @@ export function findFailures(analysis: Analysis): Failure[] {
   const crashes = new Set(findCrashes(analysis).flatMap(({ records }) => records));
   const byCause = new Map<string, Map<number, number[]>>();
   for (const record of analysis.troubled) {
-    const { problem, facts, form } = log.statementOf(record);
+    const { problem, facts, form, subject } = log.statementOf(record);
     if (!problem || problem.kind === 'warning' || crashes.has(record)) continue;
     // A job's or a pod's failure has a finding of its own.
     if (
@@ -51,7 +52,12 @@ export function findFailures(analysis: Analysis): Failure[] {
       (facts?.exitCode || log.rulebook.stateOf(facts?.status ?? facts?.podStatus ?? '') === 'failed')
     )
       continue;
-    const byOwner = ensure(byCause, problem.cause, () => new Map<number, number[]>());
+    // A record that only mentions its object was read before that was known.
+    const cause =
+      subject || !analysis.objectOf(record)
+        ? problem.cause
+        : withoutName(problem.cause, analysis.objectOf(record)!.name);
+    const byOwner = ensure(byCause, cause, () => new Map<number, number[]>());
     // With no object, each line of code that meets a cause is counted by itself.
     const object = analysis.objectIdOf(record);
     ensure(byOwner, object === NONE ? ~(form.origin >>> 1) : object, () => []).push(record);

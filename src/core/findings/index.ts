@@ -33,7 +33,7 @@ export function findAll(analysis: Analysis, finders: readonly Finder[]): Finding
 }
 
 /** What is still wrong, then what is going on for sure, then the graver, then causes before what follows from them. */
-function byUrgency(a: Finding, b: Finding): number {
+export function byUrgency(a: Finding, b: Finding): number {
   return (
     Number(isWrong(b)) - Number(isWrong(a)) ||
     Number(isFailing(b)) - Number(isFailing(a)) ||

@@ -23,7 +23,7 @@ export function findFailedJobs({ states }: Analysis): Finding<{ reason: string }
       kind: 'job-failed',
       severity: isWellNow ? 'warning' : 'error',
       standing: isWellNow ? 'over' : 'ongoing',
-      isSymptom: false,
+      isSymptom: reason === '',
       object,
       cause: reason.replaceAll(object.name, ''),
       records: changes.map((change) => change.record),

@@ -23,7 +23,7 @@ export interface Judgement extends Pick<Finding, 'standing' | 'recovered'> {
 }
 
 /** Says whether a failure is still going on when the log ends: by cycles where there are any, and by its rhythm. */
-export class Judge {
+class Judge {
   readonly #analysis: Analysis;
   readonly #recovery: Recovery;
   #lastSuccess: Int32Array | undefined;

@@ -15,6 +15,8 @@ const NETWORK_ROOTS: readonly (readonly [RegExp, string])[] = [
 const PEER = /(?:dial tcp|lookup \S+ on) (\S+): |"https?:\/\/([^/"\s]+)/;
 /** A link that says what was being done, and not what went wrong. */
 const WRAPPING = /^(?:fail(?:ed)? to|unable to|can ?not|can't|could ?not|couldn't|error (?:while |when )?\w+ing)\b/i;
+/** A root that says nothing without the link before it. */
+const VAGUE = /^(?:timed out waiting for the condition|context deadline exceeded|errors? occurred during operation)$/;
 /** An HTTP status, an exit status, or a service's own name for an error. */
 const CODE =
   /(?<=^|[(\s=])(?:[45]\d\d(?= [A-Z][a-z]|\))|exit (?:status|code) \d+)|(?<=[Ss]tatus ?[Cc]ode[:=] ?)[45]\d\d|(?<=api error |code = )[A-Z][\w.]+|(?:Insufficient|Invalid|AccessDenied|Unauthori[sz]ed)[A-Z][\w.]*|\b[A-Z]\w+(?:Exceeded|Denied)\b/g;
@@ -36,7 +38,9 @@ export function rootOf(trouble: string): string {
       .join(' ')
       .match(/(?<![\w="-])[A-Za-z/]{2,}(?![\w=-])/g)?.length ?? 0;
   const leadsOn = (link: string): boolean =>
-    /^(?:dial|read|write) (?:tcp|udp)|^lookup /.test(link) || (WRAPPING.test(links[first]) && saysWhy(link));
+    /^(?:dial|read|write) (?:tcp|udp)|^lookup /.test(link) ||
+    VAGUE.test(links[first]) ||
+    (WRAPPING.test(links[first]) && saysWhy(link));
   while (first > 0 && (words() < MIN_CAUSE_WORDS || leadsOn(links[first - 1]))) first--;
   return links.slice(first).join(': ');
 }
@@ -48,6 +52,10 @@ function saysWhy(link: string): boolean {
       link,
     )
   );
+}
+
+export function withoutName(cause: string, objectName: string): string {
+  return cause.replaceAll(`"${objectName}"`, '"…"');
 }
 
 export function isNetworkCause(cause: string): boolean {
@@ -67,7 +75,7 @@ export function causeOf(trouble: string, objectName: string | undefined): string
     / \((?:get|put|post|patch|delete) .*\)$/,
     '',
   );
-  const general = (objectName ? root.replaceAll(`"${objectName}"`, '"…"') : root)
+  const general = (objectName ? withoutName(root, objectName) : root)
     .replace(/(?<=namespaces? )"?[a-z\d-]+"?|https?:\/\/[^\s"]+|\d+(?:\.\d+){3}/g, '…')
     .replace(/[\w./-]+/g, (word) =>
       /\d.*[-/]|[-/].*\d|-.*-|^(?=.*\d.*\d)\w{8,}$/.test(word) || (objectName && word.startsWith(`${objectName}-`))

@@ -1,6 +1,7 @@
 import { NONE } from '../analysis/kube-object';
 import { counted } from './words/units';
 import type { CondensedLine, CondensedRows } from './condensed';
+import { overviewOf } from './overview';
 import type { View } from './view';
 
 /** Well within what the editor updates in place. */
@@ -33,7 +34,8 @@ export function condensedPage(
     .page(page, hiddenFields)
     .map(({ text, record, role }) => ({ text: role === 'more' ? `${text}: list them all` : text, record, role }));
   const lines = [
-    ...view.heading(),
+    ...overviewOf(view),
+    plain(''),
     ...top,
     ...(body.length > 0 ? body : [plain('No records.')]),
     ...link('→ next page', page + 1),

@@ -16,6 +16,7 @@ export function summaryJson(view: View): { totals: object; objects: Iterable<obj
   const { lines, records, cycles, runs, levels, inferredCycles, formats } = view.summary.totals;
   const filtered = view.conditions.length > 0 ? { shownRecords: view.shownRows.shownRecords } : {};
   const totals = {
+    verdict: view.verdict,
     lines,
     records,
     cycles,

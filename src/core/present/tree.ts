@@ -5,8 +5,8 @@ import { ensure } from '../bytes/tables';
 import type { FindingGroup } from '../findings';
 import { joinPhrases } from './row-layout';
 import { kindOf } from './words/finding-kinds';
-import { describeFinding } from './words/findings';
-import { type Finding, firstOf } from '../findings/finding';
+import { describeFinding, extentOf, pointOf } from './words/findings';
+import { type Finding, firstOf, isWrong } from '../findings/finding';
 import { oneLine } from '../syntax/payloads/printable';
 import type { State } from '../meaning/profiles/vocabulary';
 import { countsLabel, describeChange, podLabel } from './words/changes';
@@ -67,7 +67,7 @@ export class Tree {
     const unit = kindOf(group[0]).isAboutPods ? 'pod' : 'object';
     return {
       ...worst,
-      key: `${group[0].kind} ${group[0].cause}`,
+      key: `${group[0].kind} ${isWrong(group[0])} ${group[0].cause}`,
       description: `${counted(group.length, unit)} · ${group[0].severity}`,
       object: undefined,
       children: () => listOf(group, (finding) => this.#findingNode(finding)),
@@ -79,7 +79,7 @@ export class Tree {
     const { kind, severity, object, records } = finding;
     return {
       key: `${kind} ${object?.key} ${describer.placeOf(firstOf(finding))}`,
-      label: kindOf(finding).describe(finding, describer),
+      label: pointOf(describer, finding) + extentOf(describer, finding),
       description: [object && describer.nameOf(object), describer.times.of(firstOf(finding)), severity]
         .filter(Boolean)
         .join(' · '),

@@ -1,7 +1,8 @@
 import { NONE } from '../analysis/kube-object';
-import type { FindingGroup } from '../findings';
+import { byUrgency, type FindingGroup } from '../findings';
 import { describeGroup, severityAccent } from './words/findings';
 import { firstOf } from '../findings/finding';
+import { type Verdict, verdictOf } from '../findings/verdict';
 import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
 import { counted, formatCount } from './words/units';
@@ -10,8 +11,6 @@ import { ShownRows } from './shown-rows';
 import type { Condition } from '../query/filter';
 import { describeFilter } from './filter-line';
 import { headerOf, type Totals } from './totals';
-
-const MAX_FINDINGS_ON_TOP = 8;
 
 /** What is known of the whole log, whatever the filter. */
 export interface LogSummary {
@@ -38,7 +37,12 @@ export class View {
       ? summary.findings
           .map((group) => group.filter(({ records }) => records.some((record) => shown[record] === 1)))
           .filter((group) => group.length > 0)
+          .sort(([a], [b]) => byUrgency(a, b))
       : summary.findings;
+  }
+
+  get verdict(): Verdict {
+    return verdictOf(this.findings);
   }
 
   get shownRows(): ShownRows {
@@ -67,23 +71,16 @@ export class View {
     ];
   }
 
-  /** What stands above the rows. Findings past the first few are only counted, unless `allFindings`. */
-  heading(allFindings = false): CondensedLine[] {
+  /** The header, and every finding on a line of its own. */
+  allFindings(): CondensedLine[] {
     const plain = (text: string): CondensedLine => ({ text, record: NONE, role: 'heading' });
-    const top =
-      allFindings || this.findings.length <= MAX_FINDINGS_ON_TOP + 1
-        ? this.findings
-        : this.findings.slice(0, MAX_FINDINGS_ON_TOP);
-    const places = top.map((group) => oneLine(this.describer.placeOf(firstOf(group[0]))));
+    const places = this.findings.map(([finding]) => oneLine(this.describer.placeOf(firstOf(finding))));
     const width = places.reduce((most, { length }) => Math.max(most, length), 0);
-    const findings = top.map((group, index): CondensedLine => {
+    const findings = this.findings.map((group, index): CondensedLine => {
       const { severity, kind } = group[0];
       const text = `${severity.padEnd(8)}  ${places[index].padEnd(width)}  ${kind === 'error' ? '' : `${kind}: `}${describeGroup(this.describer, group)}`;
       return { text, record: firstOf(group[0]), role: 'finding', accents: [severityAccent(group[0])] };
     });
-    const rest = this.findings.length - top.length;
-    if (rest > 0)
-      findings.push(plain(`… and ${counted(rest, 'more finding')}, in the job explorer or with --findings`));
-    return [...this.preamble().map(plain), plain(''), ...findings, ...(findings.length > 0 ? [plain('')] : [])];
+    return [...this.preamble().map(plain), ...(findings.length > 0 ? [plain('')] : []), ...findings];
   }
 }

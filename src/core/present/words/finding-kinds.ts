@@ -10,9 +10,8 @@ import { podLabel } from './changes';
 import type { Describer } from './describer';
 import { flagged } from './record-text';
 import { describeVariety } from './variety';
-import { counted, formatCount, formatDuration, shortenedError } from './units';
+import { counted, formatCount, formatDuration } from './units';
 
-const TEXT_LENGTH = 240;
 const SIGNALS: Readonly<Record<number, string>> = { 134: 'SIGABRT', 137: 'SIGKILL', 139: 'SIGSEGV', 143: 'SIGTERM' };
 const EXCUSES = {
   'namespace-ending': '; expected while a namespace is deleted',
@@ -26,6 +25,8 @@ interface FindingKind<Details = unknown> {
   readonly find: Finder<Details>;
   /** What happened, without the object, the time and the recovery. */
   describe(finding: Finding<Details>, describer: Describer): string;
+  /** How often, and to what, where that is not part of what happened. It begins with its own punctuation. */
+  extent?(finding: Finding<Details>, describer: Describer): string;
   /** It is about time passing or about a count, so no row shows it and `--follow` must. */
   readonly isInNoRow?: boolean;
   /** Each finding is about one pod of its object. */
@@ -36,15 +37,23 @@ const kind = <Details>(entry: FindingKind<Details>): FindingKind => entry;
 const times = (count: number, lead: string, tail = ''): string =>
   count > 1 ? `${lead}${counted(count, 'time')}${tail}` : '';
 
-/** Every kind of finding, in order of importance. */
+/** Every kind of finding. Among equally urgent ones, an earlier kind comes first. */
 export const FINDING_KINDS: readonly FindingKind[] = [
   kind({
     names: ['crash'],
     find: findCrashes,
-    describe: ({ records, details }, describer) =>
-      shortenedError(describer.headline(describer.entry(details.worst)), TEXT_LENGTH) +
-      times(details.times, '; ') +
-      describeVariety(describer, records, details.worst),
+    describe: ({ details }, describer) => describer.headline(describer.entry(details.worst)),
+    extent: ({ records, details }, describer) =>
+      times(details.times, '; ') + describeVariety(describer, records, details.worst),
+  }),
+  kind({
+    names: ['error', 'conflict', 'warning-event'],
+    find: findFailures,
+    describe: ({ kind, object, details }, describer) =>
+      kind === 'conflict'
+        ? 'a write lost to a newer version of the object'
+        : describer.headline(describer.entry(details.worst), object),
+    extent: extentOfFailure,
   }),
   kind({
     names: ['job-failed'],
@@ -92,7 +101,6 @@ export const FINDING_KINDS: readonly FindingKind[] = [
       return `${lines > 1 ? `a block of ${lines} lines` : 'a line'} repeated ${pace}: ${flagged(describer, record, { length: 160 }).text}`;
     },
   }),
-  kind({ names: ['error', 'conflict', 'warning-event'], find: findFailures, describe: describeFailure }),
   kind({
     names: ['slow-cycle'],
     find: findSlowCycles,
@@ -110,15 +118,8 @@ function roughly(milliseconds: number): string {
   return milliseconds < 1000 ? 'under a second' : formatDuration(milliseconds);
 }
 
-function describeFailure(
-  { kind, object, count, records, details }: Finding<FailureDetails>,
-  describer: Describer,
-): string {
+function extentOfFailure({ count, records, details }: Finding<FailureDetails>, describer: Describer): string {
   const { worst, failedCycles, backOff, excuse } = details;
-  const text =
-    kind === 'conflict'
-      ? 'a write lost to a newer version of the object'
-      : shortenedError(describer.headline(describer.entry(worst), object), TEXT_LENGTH);
   const waits = backOff ? `, backing off from ${formatDuration(backOff[0])} to ${formatDuration(backOff[1])}` : '';
   const retries =
     failedCycles === 0
@@ -126,5 +127,5 @@ function describeFailure(
       : failedCycles > 1
         ? `; ${counted(failedCycles, 'cycle')} failed${waits}`
         : '';
-  return text + retries + describeVariety(describer, records, worst) + (excuse ? EXCUSES[excuse] : '');
+  return retries + describeVariety(describer, records, worst) + (excuse ? EXCUSES[excuse] : '');
 }

@@ -7,7 +7,8 @@ import { briefValue, type Describer } from './describer';
 import { type Difference, differencesOf } from './differences';
 import type { PiecedPart } from './pieces';
 import { isSampled, type Peers, spreadOfPart } from './spread';
-import { counted, formatCount, headOf, shortened, shortenedError } from './units';
+import { counted, formatCount, headOf, shortened } from './units';
+import { shortenedError } from './error-text';
 
 /** How many differences are added to a line that would hide them, and how much of each. */
 const MAX_POINTED_OUT = 2;

@@ -45,18 +45,6 @@ export function shortened(text: string, length: number): string {
   return `${head} … ${tailOf(text, length - head.length - ' … '.length)}`;
 }
 
-/** Shortens an error by dropping links of its chain, the root last. The first link stays if there is room. */
-export function shortenedError(text: string, length: number): string {
-  if (text.length <= length) return text;
-  const links = text.split(/(?<=: )/);
-  let tail = links.pop()!;
-  while (links.length > 0 && (tail.length + links[links.length - 1].length <= length * 0.7 || !/\w{2} \S+ /.test(tail)))
-    tail = links.pop()! + tail;
-  if (links.length === 0) return shortened(tail, length);
-  const head = links[0].length + tail.length < length ? `${links[0]}…: ` : '…: ';
-  return head + shortened(tail, length - head.length);
-}
-
 /** `a, b, c and 4 more`. */
 export function listed(items: readonly string[], limit: number): string {
   const shown = items.length > limit + 1 ? items.slice(0, limit) : items;

@@ -1,0 +1,106 @@
+import { NONE } from '../analysis/kube-object';
+import type { FindingGroup } from '../findings';
+import { type Finding, firstOf, isWrong, lastOf } from '../findings/finding';
+import { oneLine } from '../syntax/payloads/printable';
+import type { CondensedLine } from './condensed';
+import type { View } from './view';
+import { describeReach, describeWhen, extentOf, pointOf, severityAccent } from './words/findings';
+import { counted, headOf } from './words/units';
+import { describeVerdict } from './words/verdict';
+
+const MAX_LINES = 25;
+const MAX_WIDTH = 160;
+/** What an editor shows beside its sidebar on a small screen. Only a root cause may run past it. */
+const WIDTH = 124;
+const MAX_NOTES = 3;
+const MAX_PLACE_LENGTH = 36;
+
+interface Section {
+  readonly title: string;
+  readonly takes: (finding: Finding) => boolean;
+  readonly most: number;
+}
+
+const SECTIONS: readonly Section[] = [
+  { title: 'Still wrong', takes: (finding) => isWrong(finding) && finding.standing === 'ongoing', most: 6 },
+  { title: 'Not settled', takes: (finding) => isWrong(finding) && finding.standing === 'unsettled', most: 3 },
+  { title: 'Over', takes: ({ standing }) => standing === 'over', most: 4 },
+  { title: 'Minor', takes: (finding) => !isWrong(finding) && finding.standing !== 'over', most: 2 },
+];
+
+function plain(text: string): CondensedLine {
+  return { text, record: NONE, role: 'heading' };
+}
+
+export function verdictLine(view: View): CondensedLine {
+  const { verdict } = view;
+  const style = verdict === 'failing' ? 'error' : verdict === 'suspect' ? 'warning' : 'plain';
+  const text = `${verdict.toUpperCase()}  ${describeVerdict(view)}`;
+  if (verdict === 'quiet') return plain(text);
+  return {
+    text,
+    record: firstOf(view.findings[0][0]),
+    role: 'finding',
+    accents: [{ start: 0, end: verdict.length, style }],
+  };
+}
+
+/** The verdict and the few lines that back it, on one screen. */
+export function overviewOf(view: View): CondensedLine[] {
+  const [header, ...notes] = view.preamble();
+  const shownNotes =
+    notes.length > MAX_NOTES
+      ? [notes[0], `Note: ${counted(notes.length - 2, 'more note')}, with --findings`, notes[notes.length - 1]]
+      : notes;
+  const lines = [verdictLine(view), ...[header, ...shownNotes].map(plain)];
+  let untold = view.findings.length;
+  let room = MAX_LINES - lines.length - 2;
+  const chosen = SECTIONS.map(({ title, takes, most }) => {
+    const groups: FindingGroup[] = [];
+    for (const group of view.findings) {
+      const cost = (isWrong(group[0]) ? 2 : 1) + Number(groups.length === 0);
+      if (!takes(group[0]) || groups.length === most || cost > room) continue;
+      groups.push(group);
+      room -= cost;
+      untold--;
+    }
+    return { title, groups };
+  });
+  const placeOf = ([finding]: FindingGroup): string => {
+    const place = oneLine(view.describer.placeOf(firstOf(finding)));
+    return place.length > MAX_PLACE_LENGTH ? `…${place.slice(1 - MAX_PLACE_LENGTH)}` : place;
+  };
+  const width = Math.max(...chosen.flatMap(({ groups }) => groups.map((group) => placeOf(group).length)));
+  if (view.findings.length > 0) lines.push(plain(''));
+  for (const { title, groups } of chosen.filter((section) => section.groups.length > 0))
+    lines.push(plain(title), ...groups.flatMap((group) => linesOf(view, group, placeOf(group).padEnd(width))));
+  if (untold > 0) lines.push(plain(`… and ${counted(untold, 'more finding')}, in the job explorer or with --findings`));
+  return lines.map((line) =>
+    line.text.length > MAX_WIDTH ? { ...line, text: `${headOf(line.text, MAX_WIDTH - 2)} …` } : line,
+  );
+}
+
+/** What is still wrong gets a line for its point and one for its extent. The rest get one for both. */
+function linesOf({ describer }: View, group: FindingGroup, place: string): CondensedLine[] {
+  const [finding] = group;
+  const when = describeWhen(describer, finding);
+  if (!isWrong(finding)) {
+    const lead = `  ${place}  `;
+    const aside = [describeReach(describer, group, 0), when].filter(Boolean).join(', ');
+    const point = pointOf(describer, finding, Math.max(MAX_WIDTH - lead.length - aside.length - 3, 60));
+    return [{ text: `${lead}${point}${aside && ` (${aside})`}`, record: firstOf(finding), role: 'finding' }];
+  }
+  const lead = `${finding.severity.padEnd(7)}  ${place}  `;
+  const often = [extentOf(describer, finding).replace(/^[;,] /, ''), when].filter(Boolean).join('; ');
+  const reach = describeReach(describer, group, MAX_WIDTH - lead.length - often.length);
+  const extent = [reach, often].filter(Boolean).join('; ');
+  return [
+    {
+      text: lead + pointOf(describer, finding, WIDTH - lead.length, MAX_WIDTH - lead.length),
+      record: firstOf(finding),
+      role: 'finding',
+      accents: [severityAccent(finding)],
+    },
+    { text: ' '.repeat(lead.length) + extent, record: lastOf(finding), role: 'finding' },
+  ];
+}

@@ -1,0 +1,34 @@
+import { rootOf } from '../../meaning/causes';
+import { headOf } from './units';
+
+const GAP = '…: ';
+/** A URL, a path or a qualified name that is longer than this can do without most of its parts. */
+const LONG_NAME = /(?<=^|[\s"'(=[])[\w@][\w.:/@%?&=+-]{36,}/g;
+
+/**
+ * Shortens an error to about `length` by dropping the outer links of its chain. The first link stays if there is
+ * room. The root may take up to `most`, and past that loses the front of its long names, then its last words.
+ */
+export function shortenedError(text: string, length: number, most = length): string {
+  if (text.length <= length) return text;
+  const start = Math.max(text.indexOf(rootOf(text)), 0);
+  const links: string[] = text.slice(0, start).match(/[^]*?: |[^]+/g) ?? [];
+  const room = most - (start > 0 ? GAP.length : 0);
+  let tail = text.slice(start);
+  // A list of bad fields means little without the object that has them.
+  if (links.at(-1)?.endsWith(' is invalid: ')) tail = links.pop()! + tail;
+  if (tail.length > room) tail = tail.replace(LONG_NAME, abridged);
+  if (tail.length > room) tail = `${headOf(tail, room - ' …'.length)} …`;
+
+  const fits = (...parts: string[]): boolean => parts.join('').length + tail.length <= length;
+  const first = links.length > 1 && fits(links[0], GAP) ? links.shift()! : '';
+  while (links.length > 0 && fits(first, links.length > 1 ? GAP : '', links[links.length - 1]))
+    tail = links.pop()! + tail;
+  return first + (links.length === 0 ? '' : first ? GAP : '… ') + tail;
+}
+
+/** A URL's host, or the last part of any other name. */
+function abridged(name: string): string {
+  const host = /^\w+:\/\/[^/]+\/(?=.)/.exec(name);
+  return host ? `${host[0]}…` : name.replace(/^.{8,}(?=[/:][^/:]{4})/, '…');
+}

@@ -1,0 +1,24 @@
+import { isWrong } from '../../findings/finding';
+import type { View } from '../view';
+import { nameInFinding, pointOf } from './findings';
+import { counted } from './units';
+
+/** With the verdict's own word, what an editor shows beside its sidebar on a small screen, and the most for a line. */
+const LENGTH = { usual: 115, most: 150 };
+
+/** One sentence for a view's verdict: the object and the root cause, in the log's own words. */
+export function describeVerdict({ verdict, findings, describer, summary, conditions }: View): string {
+  if (verdict === 'quiet') {
+    const { records, blanks, formats } = summary.totals;
+    if (records === blanks) return 'the log is empty';
+    if (formats.text === records) return 'nothing to judge by, since no line is in a known format';
+    const over = findings.filter(([{ standing }]) => standing === 'over').length;
+    const scope = conditions.length > 0 ? 'in what the filter shows' : 'as far as this log shows';
+    return `nothing is still wrong, ${scope}${over > 0 ? `; ${counted(over, 'problem is', 'problems are')} over` : ''}`;
+  }
+  const [[finding]] = findings;
+  const name = finding.object ? `${nameInFinding(describer, finding.object)}: ` : '';
+  const others = findings.filter(([first]) => isWrong(first)).length - 1;
+  const rest = others > 0 ? ` (+${counted(others, 'more problem')})` : '';
+  return name + pointOf(describer, finding, LENGTH.usual - name.length, LENGTH.most - name.length - rest.length) + rest;
+}
