@@ -15,11 +15,11 @@ describe('the cases in ../shared/cases', function () {
   const names = readdirSync(CASES).filter((name) => name.endsWith('.case.json'));
   it('are there', () => assert.notEqual(names.length, 0));
   for (const prefix of new Set(names.map((name) => name.split(/[-.]/)[0])))
-    it(`hold for ${prefix}`, () => {
-      const { status, stdout, stderr } = spawnSync(process.execPath, [CHECKER, CASES, prefix], {
-        cwd: ROOT,
-        encoding: 'utf8',
-      });
-      assert.equal(status, 0, stdout + stderr);
-    });
+    it(`hold for ${prefix}`, () => check(CASES, prefix));
+  it('hold for real incidents', () => check(join(ROOT, '../shared/logs/incidents')));
 });
+
+function check(...args: string[]) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CHECKER, ...args], { cwd: ROOT, encoding: 'utf8' });
+  assert.equal(status, 0, stdout + stderr);
+}

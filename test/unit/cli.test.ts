@@ -56,6 +56,15 @@ describe('the command line', () => {
     assert.equal(output(['--records', path]), text(recordsOf(views).map((record) => JSON.stringify(record))));
   });
 
+  it('prints the overview alone, and exits 1 with --check only when it is failing', () => {
+    const failing = times(5, (n) => reconcile(n * 30, 'alpha', failure('the tank is empty')));
+    assert.match(output(['--overview', '-'], failing), /^FAILING {2}alpha: the tank is empty\n[^×]*$/);
+    assert.deepEqual(
+      [failing, log].map((lines) => run(['--check', '-'], lines).status),
+      [1, 0],
+    );
+  });
+
   it('prints the rows alone, from a file or a pipe', () => {
     const rows = text(rowsOf(analyse(log)));
     assert.equal(output(['--rows', write('operator.log', log)]), rows);

@@ -48,6 +48,19 @@ describe('recovery', () => {
       assert.doesNotMatch(rowsOf(analyse([...failing(4), ...later])).join('\n'), /no error this time/);
     });
 
+  it('leaves a cycle that is cut off without a length or missing steps', () => {
+    const slow = (seconds: number, id: number, steps: number) =>
+      times(steps, (n) =>
+        zap(seconds + n * 2, n === 0 ? 'Reconciling' : 'Writing', {
+          namespace: 'demo',
+          name: 'a',
+          reconcileID: uuid(id),
+        }),
+      );
+    const rows = rowsOf(analyse([...times(9, (n) => slow(n * 60, 7000 + n, 5)), ...slow(540, 7010, 3)]));
+    assert.doesNotMatch(rows.at(-1)!, /took|instead of|no longer/);
+  });
+
   it('is not proved by a cycle that panics, even if it logs its end', () => {
     const panic = ['panic: assignment to entry in nil map', '', 'goroutine 7 [running]:', 'main.work()'];
     for (const steps of [['Unlocking'], ['Unlocking', 'Reconcile finished']]) {
@@ -96,11 +109,17 @@ describe('a failure without cycles', () => {
     assert.equal(first([...ticks(0, 50), denied(5000)]).ongoing, null);
   });
 
+  it('is unsettled if it is only a blip at the end of a long log', () => {
+    const refused = (seconds: number) => klog(seconds, 'dial tcp 10.0.0.1:443: connect: connection refused', 'E');
+    assert.equal(first([...ticks(0, 100), ...times(6, (n) => refused(3000 + n * 10))]).ongoing, null);
+    assert.equal(first([...ticks(0, 100), ...times(30, (n) => refused(3000 + n * 10))]).ongoing, true);
+  });
+
   it('is found by its words if it repeats, and not if it is worked around', () => {
     const said = (message: string, count: number) => findings(times(count, (n) => klog(n * 30, message)));
     assert.deepEqual(
-      said('Failed to reach the ledger: no such host', 6).map(({ severity, count }) => [severity, count]),
-      [['error', 6]],
+      said('Failed to reach the ledger: no such host', 12).map(({ severity, count }) => [severity, count]),
+      [['error', 12]],
     );
     assert.deepEqual(said('Failed to reach the ledger: no such host', 1), []);
     assert.deepEqual(said('Could not find a theme, using the default', 6), []);

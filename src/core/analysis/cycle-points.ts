@@ -5,6 +5,7 @@ import type { Analysis } from './analysis';
 import { CycleFlag } from './cycle-table';
 import { NONE } from './kube-object';
 import { lineAt, mostTelling } from './lines';
+import { Outcome } from './outcomes';
 import type { Point } from './points';
 import { Predecessors } from './predecessors';
 import { type Steps, stepsOf } from './steps';
@@ -48,7 +49,8 @@ export function pointsOfCycle(analysis: Analysis, cycle: number, isShown: (recor
   ];
   const points =
     runs.failed[cycle] === 1 ? [...statePoints, ...problems, ...news] : [...statePoints, ...news, ...problems];
-  if (points.length === 0) points.push(...remainderOf(analysis, now, before));
+  if (points.length === 0)
+    points.push(...remainderOf(analysis, now, analysis.outcomes.is(cycle, Outcome.Unknown) ? now : before));
   // A failure or a new state explains why steps are missing, and other lines may stand in for them.
   else if (room === undefined && points.length === changed.length && runs.failed[cycle] === 0)
     points.push(...goneOf(vanished));
@@ -98,11 +100,18 @@ function compareSteps(
 ): { changed: Point[]; besideStates: Point[]; added: number[]; vanished: number[] } {
   const { log, runs, sayings, cycles } = analysis;
   const predecessors = new Predecessors(analysis, cycle, now, before);
+  // What a cycle lacks is no news while it may not have ended.
+  const isWhole = !analysis.outcomes.is(cycle, Outcome.Unknown);
   const [breaks, changed, besideStates, added]: [Point[], Point[], Point[], number[]] = [[], [], [], []];
   for (const [saying, { record, times }] of now) {
     const { mark } = log.statementOf(record);
     const old = before.get(saying);
-    if (old && !isLate(mark) && runs.timesThatCount(record, old.times) !== runs.timesThatCount(record, times))
+    if (
+      old &&
+      !isLate(mark) &&
+      (isWhole || times > old.times) &&
+      runs.timesThatCount(record, old.times) !== runs.timesThatCount(record, times)
+    )
       changed.push({ type: 'times', record, before: old.times, now: times });
     const broken = sayings.breaks.get(record);
     if (old || told.has(record) || (mark === Mark.Incidental && !broken)) continue;
@@ -119,7 +128,7 @@ function compareSteps(
   const more: Point[] =
     changed.length > MAX_CHANGES ? [{ type: 'more', count: changed.length - MAX_CHANGES, of: 'changes' }] : [];
   const vanished = predecessors.vanished.filter(
-    (record) => isMissed(analysis, record) && !isBoundary(analysis, record),
+    (record) => isWhole && isMissed(analysis, record) && !isBoundary(analysis, record),
   );
   return { changed: [...breaks, ...changed.slice(0, MAX_CHANGES), ...more], besideStates, added, vanished };
 }

@@ -6,7 +6,7 @@ import { withoutName } from '../meaning/causes';
 import { isGrave } from '../meaning/failures';
 import { findCrashes } from './crashes';
 import { type Finding, type Severity } from './finding';
-import { paceOf } from './pace';
+import { type Pace, paceOf } from './pace';
 import { isPartOfShutdown } from './process-ends';
 import { type Judgement, judgeOf } from './standing';
 
@@ -14,13 +14,11 @@ import { type Judgement, judgeOf } from './standing';
 const PERSISTENT = 5;
 /** Words alone make a finding only if they recur. */
 const RECURRING = 3;
-/** Outside cycles, a failure below error level is the log's business if it is this share of its records. */
-const DOMINANT = 0.1;
+/** Outside cycles, a failure below error level holds up work if it is this share of the log, for this long. */
+const DOMINANT = { ofObject: { share: 0.1, time: 60_000 }, other: { share: 0.5, time: 300_000 } };
 /** A cycle gives up at a failure if no more than this many records follow it. */
 const CLOSING_RECORDS = 2;
 const PASSING_SLACK = 5000;
-/** Cycles that follow each other this fast are retries, not a schedule. */
-const RETRY_GAP = 15_000;
 const RECENT = 60_000;
 /** What Kubernetes answers to every write while a namespace is being deleted. */
 const NAMESPACE_TERMINATING = 'because it is being terminated';
@@ -152,14 +150,18 @@ function severityOf(
   if (standing === 'over') return isWarning && !recovered ? 'warning' : 'info';
   const isLatestWord = recovered === false && pace.quiet < RECENT;
   if (!persists) return isWarning && (isLatestWord || pace.occurrences.length >= PERSISTENT) ? 'warning' : 'info';
-  if (holdsUpWork(analysis, records) || (isWarning && isLatestWord && pace.gap <= RETRY_GAP)) return 'error';
+  if (holdsUpWork(analysis, records, pace)) return 'error';
   return isWarning || analysis.cycles.ofRecord[worst] === NONE ? 'warning' : 'info';
 }
 
 /** Whether a failure that was logged below error level is what its cycles end on, or much of what its log says. */
-function holdsUpWork({ log, cycles }: Analysis, records: readonly number[]): boolean {
+function holdsUpWork(analysis: Analysis, records: readonly number[], { lasted }: Pace): boolean {
+  const { log, cycles } = analysis;
   const last = records[records.length - 1];
-  if (cycles.ofRecord[last] === NONE) return records.length >= DOMINANT * (log.count - records[0]);
+  if (cycles.ofRecord[last] === NONE) {
+    const { share, time } = analysis.objectOf(last) ? DOMINANT.ofObject : DOMINANT.other;
+    return lasted >= time && records.length >= share * (log.count - records[0]);
+  }
   return cycles.recordsFrom(last, CLOSING_RECORDS + 2).length <= CLOSING_RECORDS + 1;
 }
 

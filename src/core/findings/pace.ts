@@ -8,7 +8,7 @@ const RECENT_GAPS = 6;
 const SLACK = 2.5;
 const MIN_WAIT = 5000;
 /** client-go's work queues retry at least every 1,000 seconds, and the work takes time too. */
-const LONGEST_BACK_OFF = 1_200_000;
+export const LONGEST_BACK_OFF = 1_200_000;
 const LONG_PAUSE = 60_000;
 /** In a log without times, a record stands for this long. */
 const RECORD_TIME = 1000;
@@ -47,8 +47,11 @@ export function paceOf({ log, cycles }: Analysis, records: readonly number[]): P
   const gap = gaps.toSorted((a, b) => a - b)[gaps.length >> 1] ?? 0;
   const isBackOff = longest <= LONGEST_BACK_OFF && gaps.every((each, index) => !(each < 0.7 * gaps[index - 1]));
   const isSteady = gaps.filter((each) => Math.abs(each - gap) <= 0.25 * gap).length >= Math.max(gaps.length - 1, 3);
-  const isRegular = gaps.length >= 2 && (isSteady || isBackOff);
-  const due = isRegular ? SLACK * (isSteady ? gap : longest) : Math.max(Math.min(longest, LONGEST_BACK_OFF), 2 * gap);
+  const isRegular = gaps.length >= 3 && (isSteady || isBackOff);
+  const due =
+    isRegular || isBackOff
+      ? SLACK * (isSteady ? gap : longest)
+      : Math.max(Math.min(longest, LONGEST_BACK_OFF), 2 * gap);
   const resumed = times.findLastIndex((time, index) => time - times[index - 1] > Math.max(LONG_PAUSE, 10 * gap));
   return {
     occurrences,

@@ -3,9 +3,8 @@ import { NONE } from '../analysis/kube-object';
 import { PIECE } from '../index/record-table';
 import { isNetworkCause } from '../meaning/causes';
 import { isGrave } from '../meaning/failures';
-import { Mark } from '../meaning/statement';
 import type { Finding, Standing } from './finding';
-import { type Pace, paceOf } from './pace';
+import { LONGEST_BACK_OFF, type Pace, paceOf } from './pace';
 import { Recovery, Sequel } from './recovery';
 
 /** With fewer occurrences, there is no rhythm. */
@@ -14,7 +13,8 @@ const RECURRING = 3;
 const SETTLING = 60_000;
 /** A retry this soon that passes is the failure's end, however often that happens. */
 const PROMPT_RETRY = 2000;
-const BLIP = 120_000;
+/** A failure this brief, at the end of a log five times as long, is not yet known to last. */
+const BLIP = { network: 120_000, other: 10_000 };
 /** The log ends with a record if no more than this many follow it. */
 const LAST_RECORDS = 3;
 
@@ -57,25 +57,23 @@ class Judge {
     const unrecovered = sequel === Sequel.Nothing ? false : undefined;
     const { problem } = log.statementOf(last);
     if (pace.lasted <= passedWithin) return is(recurs && isGrave(problem) ? 'unsettled' : 'over');
-    const isSure = pace.isRegular || (pace.quiet < SETTLING && pace.gap < SETTLING);
-    if (recurs) return is(isSure && !this.#isBlip(last, pace) ? 'ongoing' : 'unsettled', unrecovered);
+    const isNetwork = problem !== undefined && isNetworkCause(problem.cause);
+    const span = log.latestTime - log.earliestTime;
+    if (recurs && (pace.isRegular || !isNetwork || pace.quiet < SETTLING)) {
+      const isSporadic = !pace.isRegular && (pace.quiet >= SETTLING || pace.gap >= SETTLING);
+      // Many programs log a few errors when something restarts, and nothing at all when it is back.
+      const blip = isNetwork ? BLIP.network : BLIP.other;
+      return is(isSporadic || (pace.lasted < blip && span > 5 * blip) ? 'unsettled' : 'ongoing', unrecovered);
+    }
     if (log.count - 1 - last <= LAST_RECORDS && pace.quiet < SETTLING) {
-      const isWholeStory = sequel === Sequel.Nothing || !(log.latestTime - log.earliestTime > SETTLING);
+      const isWholeStory = !(span > SETTLING);
       return is(isGrave(problem) && isWholeStory ? 'ongoing' : 'unsettled', unrecovered);
     }
-    if (this.#recovery.logsEveryCycle(last)) return is('unsettled', false);
+    if (this.#recovery.logsEveryCycle(last) && pace.quiet < LONGEST_BACK_OFF) return is('unsettled', false);
     // A failed cycle is retried at once, and many operators log nothing of one that passes.
     const isRetried = sequel === Sequel.Nothing && problem?.failsCycle === true;
     const isRecent = isRetried ? pace.isKeptUp : pace.occurrences.length < RECURRING && pace.quiet < SETTLING;
     return isRecent ? is('unsettled', unrecovered) : is('over');
-  }
-
-  /** A client library logs a few errors whenever the API server restarts, and nothing when it is back. */
-  #isBlip(last: number, { lasted }: Pace): boolean {
-    const { log } = this.#analysis;
-    const { mark, problem } = log.statementOf(last);
-    const isBrief = lasted < BLIP && log.latestTime - log.earliestTime > 10 * BLIP;
-    return isBrief && mark === Mark.Outside && problem !== undefined && isNetworkCause(problem.cause);
   }
 
   /** Whether other cycles came between its last occurrences too, so that one more proves nothing. */

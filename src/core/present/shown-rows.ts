@@ -1,5 +1,6 @@
 import { CycleFlag } from '../analysis/cycle-table';
 import { type KubeObject, NONE } from '../analysis/kube-object';
+import { Outcome } from '../analysis/outcomes';
 import { isRoutine, RowKind } from '../analysis/own-rows';
 import { durationOf } from '../analysis/durations';
 import { pointsOfRow } from '../analysis/row-points';
@@ -139,7 +140,9 @@ export class ShownRows {
     if (kind === RowKind.Episode) return counted(this.records[row], 'record');
     if (repeats === 1) {
       // A scheduler pass spends its time waiting for work.
-      const duration = cycle === NONE || cycles.has(cycle, CycleFlag.Pass) ? 0 : durationOf(analysis, cycle);
+      const isTimed =
+        cycle !== NONE && !cycles.has(cycle, CycleFlag.Pass) && !analysis.outcomes.is(cycle, Outcome.Unknown);
+      const duration = !isTimed ? 0 : durationOf(analysis, cycle);
       return [...words, ...(duration > MIN_DURATION ? [`took ${formatDuration(duration)}`] : [])].join(' ');
     }
     if (kind === RowKind.StartUp) return `${words[0]} start-up lines`;

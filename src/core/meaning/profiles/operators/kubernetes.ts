@@ -99,6 +99,13 @@ export const kubernetes: BuiltInProfile = {
       notice: 'exit',
     },
     {
+      // A standby replica says so for as long as another one leads.
+      sample: klogLine('failed to acquire lease demo/lock'),
+      message: '^[Ff]ailed to acquire lease',
+      cycle: 'outside',
+      notice: 'harmless',
+    },
+    {
       sample: jsonLine('error received after stop sequence was engaged', { error: 'leader election lost' }),
       message: '^error received after stop sequence was engaged',
       notice: 'harmless',
