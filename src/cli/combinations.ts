@@ -7,8 +7,8 @@ export const NEED_WHOLE_LOG = [...OUTPUTS, 'all', 'expand', 'check'] as const;
 /** At most one flag of each list can take effect. */
 const RIVALS: readonly (readonly string[])[] = [
   ['rows', ...OUTPUTS],
-  ['expand', ...OUTPUTS],
-  ['all', 'expand', 'json', 'markdown', 'findings', 'overview'],
+  ['expand', 'records'],
+  ['all', 'expand', 'json', 'findings', 'overview'],
   ['follow', 'no-follow'],
 ];
 

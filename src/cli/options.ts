@@ -18,7 +18,8 @@ Output
   --findings             print all findings and no rows
   --json                 print totals, objects and findings as one JSON object
   --records              print one JSON object for each record
-  --markdown             print a report for an issue, with secrets masked
+  --markdown             print a report of 8 KB for an issue, with secrets masked;
+                         with --expand or --all, of any size
   --no-mask              leave secrets in the report
   --hide-field KEY       leave a field out of --expand, --all or --records
   --check                exit with 1 when the verdict is failing

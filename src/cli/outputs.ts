@@ -21,7 +21,10 @@ function toJson(value: object): string {
 export function* outputOf(views: LogViews, view: View, options: Options): Generator<string> {
   switch (options.output) {
     case 'markdown':
-      yield views.report(view, options.zone, options.masksSecrets);
+      yield views.report(view, options.zone, options.masksSecrets, {
+        isWhole: options.detail !== 'rows',
+        hiddenFields: options.hiddenFields,
+      });
       break;
     case 'records':
       filterNotes(views, view).forEach(warn);

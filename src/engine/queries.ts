@@ -247,7 +247,10 @@ export class Queries {
   }
 
   async report(options: ViewOptions, masksSecrets: boolean): Promise<string> {
-    return this.#views.report(await this.#view(options), options.zone, masksSecrets);
+    return this.#views.report(await this.#view(options), options.zone, masksSecrets, {
+      isWhole: options.detail === 'all',
+      hiddenFields: options.hiddenFields,
+    });
   }
 
   /** The values to offer for a filter. */

@@ -109,7 +109,7 @@ describe('the condensed view', () => {
     await openLog(log);
     await run('copyReport');
     const report = await vscode.env.clipboard.readText();
-    assert.match(report, /#### Findings.*connection refused.*ready 1→2/s);
+    assert.match(report, /^### (?:FAILING|SUSPECT): beta.*connection refused.*ready 1→2/s);
     assert.doesNotMatch(report, /hunter2/);
   });
 

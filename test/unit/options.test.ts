@@ -6,11 +6,12 @@ const parse = (flags: string) => parseOptions([...flags.split(' '), '-']);
 describe('flags in combination', () => {
   const refused = [
     ...['all', 'expand', 'json', 'records', 'markdown', 'findings', 'no-follow'].map((name) => `--follow --${name}`),
-    ...['json', 'markdown', 'findings'].flatMap((name) => [
+    ...['json', 'overview', 'findings'].flatMap((name) => [
       `--all --${name}`,
       `--expand --${name}`,
       `--rows --${name}`,
     ]),
+    '--rows --markdown',
     '--expand --all',
     '--expand --records',
     '--hide-field a',
@@ -22,7 +23,14 @@ describe('flags in combination', () => {
     it(`refuses ${flags}`, () => assert.throws(() => parse(flags), new RegExp(flags.split(' ')[0])));
 
   it('waits for the end of a pipe where the output needs it', () => {
-    for (const flags of ['--all', '--rows --expand', '--records --all', '--records --times local --since 10:00'])
+    for (const flags of [
+      '--all',
+      '--rows --expand',
+      '--markdown --expand',
+      '--markdown --all',
+      '--records --all',
+      '--records --times local --since 10:00',
+    ])
       assert.equal(parse(flags).follows, false, flags);
     for (const flags of ['--rows', '--times local', '--level error'])
       assert.equal(parse(flags).follows, undefined, flags);

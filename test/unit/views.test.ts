@@ -94,17 +94,42 @@ describe('a report', () => {
     assert.match(report, /kind: Secret/);
   });
 
-  it('fits an issue, keeps the problem, and says what it left out', () => {
-    const report = reportOf([
+  it('fits 8 KB, keeps the problem, and counts the rows that it left out, unless it is whole', () => {
+    const views = analyse([
       ...reconcile(0, 'first', failure('needle')),
-      ...times(3000, (n) => reconcile(n * 700, `widget-${n}`, 'a step with some words in it')),
+      ...times(600, (n) => reconcile(n * 3600, `widget-${n}`, `${'步骤'.repeat(9)} with some words in it`)),
     ]);
-    assert.ok(report.length < 60_000);
-    assert.match(report, /```.*error: needle.*Left out for length: [\d,]+ rows of 3001/s);
+    const all = views.whole().shownRows.rows.length;
+    const rowsIn = (text: string) => text.split('#### What happened')[1].match(/ {2}L\d+ /g)!.length;
+    const report = views.report(views.whole(), 'utc', true);
+    assert.ok(Buffer.byteLength(report) <= 8000);
+    assert.match(report, new RegExp(`error: needle.*Left out for length: ${all - rowsIn(report)} rows of ${all}`, 's'));
+    const whole = views.report(views.whole(), 'utc', true, { isWhole: true });
+    assert.equal(rowsIn(whole), all);
+    assert.doesNotMatch(whole, /Left out/);
+  });
+
+  it('leads with the verdict, and quotes a record for what is still wrong but not for what is over', () => {
+    const report = reportOf([
+      ...reconcile(0, 'alpha', failure('the cache is cold')),
+      ...steady(30, 5, 1),
+      ...times(9, (n) => reconcile(200 + n * 30, 'beta', failure('login to https://bob:hunter2@db.example: refused'))),
+    ]);
+    const [overview, evidence] = report.split(/^#### .*/m);
+    assert.match(overview, /^### FAILING: beta: .*refused.*Still wrong.*Over.*cache is cold/s);
+    assert.match(evidence, /^```text\n.* error +Reconciler error .*\[masked\]@db.example: refused/m);
+    assert.doesNotMatch(evidence, /cache is cold|hunter2/);
+  });
+
+  it('masks a name before the overview cuts it', () => {
+    const name = `${'long-'.repeat(5)}${['gh', 'p_'].join('')}${'Qx7z'.repeat(9)}-of-a-thing`;
+    const lines = times(9, (n) => reconcile(n * 30, name, failure('refused')));
+    assert.match(reportOf(lines, false), /Qx7z/);
+    assert.doesNotMatch(reportOf(lines), /Qx7z/);
   });
 
   it('keeps log text as text', () => {
-    const report = reportOf([klog(0, '``` ![x](http://127.0.0.1/x) failed', 'E')]);
+    const report = reportOf(times(9, (n) => klog(n * 30, '``` ![x](http://127.0.0.1/x) failed', 'E')));
     assert.match(report, /!\\\[x\\\].*\n````text\n/s);
   });
 });

@@ -8,7 +8,7 @@ import type { Expression } from '../query/searches';
 import { select } from '../query/select';
 import { describeUnknownName } from './filter-line';
 import { totalsOf } from './totals';
-import { reportOf } from './report';
+import { reportOf, type ReportOptions } from './report';
 import { type LogSummary, View } from './view';
 import { FINDING_KINDS } from './words/finding-kinds';
 
@@ -63,7 +63,7 @@ export class LogViews {
     }
   }
 
-  report(view: View, zone: Zone, masksSecrets: boolean): string {
-    return reportOf(view.toldBy(new Describer(this.analysis, zone, masksSecrets)), masksSecrets);
+  report(view: View, zone: Zone, masksSecrets: boolean, options: ReportOptions = {}): string {
+    return reportOf(view.toldBy(new Describer(this.analysis, zone, masksSecrets)), options);
   }
 }

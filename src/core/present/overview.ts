@@ -47,7 +47,7 @@ export function verdictLine(view: View): CondensedLine {
 
 /** The verdict and the few lines that back it, on one screen. */
 export function overviewOf(view: View): CondensedLine[] {
-  const [header, ...notes] = view.preamble();
+  const [header, ...notes] = view.preamble().map((line) => view.describer.phrase(line));
   const shownNotes =
     notes.length > MAX_NOTES
       ? [notes[0], `Note: ${counted(notes.length - 2, 'more note')}, with --findings`, notes[notes.length - 1]]

@@ -1,67 +1,101 @@
 import { NONE } from '../analysis/kube-object';
-import { describeGroup } from './words/findings';
-import { firstOf } from '../findings/finding';
-import { maskSecretShapes } from '../redact/secrets';
-import { counted } from './words/units';
-import { alignRows, type RowText } from './row-layout';
+import { lastAtMost } from '../bytes/tables';
+import { type Finding, firstOf, isWrong } from '../findings/finding';
 import { codeBlock, escapeMarkdown } from './markdown';
+import { overviewOf } from './overview';
+import { formatRecord } from './record-lines';
+import { alignRows, type RowText } from './row-layout';
 import type { View } from './view';
+import type { Describer } from './words/describer';
+import { kindOf } from './words/finding-kinds';
+import { nameInFinding } from './words/findings';
+import { counted, formatCount, headOf } from './words/units';
 
-/** GitHub takes 65,536 characters in an issue; the rest is left for the reporter's own words. */
-const MAX_REPORT_LENGTH = 59_000;
-const MAX_FINDINGS_LENGTH = 15_000;
-const MAX_ROW_LENGTH = 600;
-/** At least a few dozen characters a row, so more than this can never fit. */
-const MAX_ROWS = 1500;
+/** About two screens of an issue. */
+const MAX_REPORT_BYTES = 8000;
+/** What the evidence leaves for the rows and the closing lines. */
+const KEPT_FOR_ROWS = 1500;
+/** A row takes twenty bytes at least, so more than this can never fit. */
+const MAX_ROWS = MAX_REPORT_BYTES / 20;
+/** Enough of a stack trace to show where it began. */
+const BODY = { lines: 8, width: 160 };
 
-/** Markdown of a view's findings and rows, short enough for an issue. Its describer decides whether secrets are masked. */
-export function reportOf(view: View, masksSecrets: boolean): string {
-  // Records come masked. This is for names, states and notes, which no key introduces.
-  const mask = masksSecrets ? maskSecretShapes : (text: string): string => text;
-  const [header, ...notes] = view
-    .preamble()
-    .map((line) => escapeMarkdown(mask(line).slice(0, MAX_ROW_LENGTH).replaceAll('   ', ' · ')));
-  const parts = [`### ${header}`, ...notes.slice(0, 10), '#### Findings'];
-
-  const findings: string[] = [];
-  let length = 0;
-  for (const group of view.findings) {
-    const { severity, kind } = group[0];
-    const text = `${describeGroup(view.describer, group)} [${view.describer.placeOf(firstOf(group[0]))}]`;
-    const line = `- **${severity}** \`${kind}\` ${escapeMarkdown(mask(text))}`;
-    if ((length += line.length + 1) > MAX_FINDINGS_LENGTH) break;
-    findings.push(line);
-  }
-  parts.push(findings.join('\n') || 'None.');
-  if (findings.length < view.findings.length)
-    parts.push(`Left out for length: ${counted(view.findings.length - findings.length, 'lesser finding')}.`);
-
-  const footer = masksSecrets
-    ? 'Tokens, passwords, keys and credentials were masked where they were recognised.'
-    : 'Secrets were not masked.';
-  const room = MAX_REPORT_LENGTH - parts.join('\n\n').length;
-  const candidates = view.shownRows.texts(mostTellingRows(view));
-  let lines = rowLines(candidates, mask);
-  for (let count = candidates.length; codeBlock(lines.join('\n'), 'text').length > room;) {
-    count = Math.floor(count * Math.min(0.95, room / lines.join('\n').length));
-    lines = rowLines(candidates.slice(0, count), mask);
-  }
-  parts.push('#### What happened', codeBlock(lines.join('\n'), 'text'));
-  const leftOut = view.shownRows.rows.length - lines.length;
-  if (leftOut > 0)
-    parts.push(
-      `Left out for length: ${counted(leftOut, 'row')} of ${view.shownRows.rows.length}. Problems, changes of state and the latest rows were kept first.`,
-    );
-  return `${[...parts, footer].join('\n\n')}\n`;
+export interface ReportOptions {
+  /** Lifts the limit on its size. */
+  readonly isWhole?: boolean;
+  readonly hiddenFields?: readonly string[];
 }
 
-function rowLines(rows: readonly RowText[], mask: (text: string) => string): string[] {
+/** Markdown of a view's overview, evidence and rows. Its describer decides whether secrets are masked. */
+export function reportOf(view: View, { isWhole = false, hiddenFields = [] }: ReportOptions): string {
+  const { describer, shownRows } = view;
+  const [verdict, ...overview] = overviewOf(view).map(({ text }) => text);
+  const head = [`### ${escapeMarkdown(verdict.replace('  ', ': '))}`, codeBlock(overview.join('\n'), 'text')];
+  const footer = describer.masksSecrets
+    ? 'Tokens, passwords, keys and credentials were masked where they were recognised.'
+    : 'Secrets were not masked.';
+
+  const ongoing = view.findings.map(([first]) => first).filter((each) => isWrong(each) && each.standing === 'ongoing');
+  const evidence: string[] = [];
+  for (const finding of ongoing) {
+    const piece = evidenceOf(describer, finding, hiddenFields);
+    if (!isWhole && bytesOf([...head, ...evidence, piece]) > MAX_REPORT_BYTES - KEPT_FOR_ROWS) break;
+    evidence.push(piece);
+  }
+  const untold = ongoing.length - evidence.length;
+  if (untold > 0) evidence.push(`Left out for length: the evidence for ${counted(untold, 'more finding')}.`);
+
+  const partsWith = (rows: readonly RowText[]): string[] => {
+    const { length } = shownRows.rows;
+    return [
+      ...head,
+      ...(evidence.length > 0 ? ['#### Evidence', ...evidence] : []),
+      ...(rows.length > 0 ? ['#### What happened', rowBlock(describer, rows)] : []),
+      ...(rows.length < length
+        ? [
+            `Left out for length: ${counted(length - rows.length, 'row')} of ${formatCount(length)}. Problems, changes of state and the latest rows were kept first.`,
+          ]
+        : []),
+      footer,
+    ];
+  };
+  const rows = shownRows.texts(isWhole ? shownRows.rows : mostTellingRows(view));
+  const bytesWith = (count: number): number => bytesOf(partsWith(rows.slice(0, count)));
+  const count = isWhole ? rows.length : Math.max(lastAtMost(rows.length + 1, bytesWith, MAX_REPORT_BYTES), 0);
+  return joined(partsWith(rows.slice(0, count)));
+}
+
+function joined(parts: readonly string[]): string {
+  return `${parts.join('\n\n')}\n`;
+}
+
+function bytesOf(parts: readonly string[]): number {
+  return new TextEncoder().encode(joined(parts)).length;
+}
+
+/** The record that tells most about a finding, under a line that says which finding that is. */
+function evidenceOf(describer: Describer, finding: Finding, hiddenFields: readonly string[]): string {
+  const record = kindOf(finding).tellingRecord?.(finding) ?? firstOf(finding);
+  const name = finding.object ? `${nameInFinding(describer, finding.object)}, ` : '';
+  const caption = escapeMarkdown(`${name}from ${describer.placeOf(firstOf(finding))}`);
+  const body = describer.entry(record).body.split('\n').filter(Boolean).slice(0, BODY.lines);
+  const lines = [
+    formatRecord(describer, record, hiddenFields),
+    ...body.map((line) => (line.length > BODY.width ? `${headOf(line, BODY.width)} …` : line)),
+  ];
+  return `\`${finding.kind}\` ${caption}\n\n${codeBlock(lines.join('\n'), 'text')}`;
+}
+
+function rowBlock(describer: Describer, rows: readonly RowText[]): string {
   const masked = rows
     .toSorted((a, b) => a.record - b.record)
-    .map((row) => ({ ...row, subject: mask(row.subject), parts: row.parts.map(({ text }) => ({ text: mask(text) })) }));
-  return alignRows(masked).map(({ text: line }) =>
-    line.length > MAX_ROW_LENGTH ? `${line.slice(0, MAX_ROW_LENGTH).toWellFormed()}…` : line,
-  );
+    .map((row) => ({
+      ...row,
+      subject: describer.phrase(row.subject),
+      parts: row.parts.map(({ text }) => ({ text: describer.phrase(text) })),
+    }));
+  const lines = alignRows(masked).map(({ text }) => text);
+  return codeBlock(lines.join('\n'), 'text');
 }
 
 /** Rows in the order that they should be kept. */
@@ -73,7 +107,7 @@ function mostTellingRows({ shownRows, findings, describer }: View): number[] {
   };
   for (const [finding] of findings.slice(0, 100)) choose(rows.ofRecord[firstOf(finding)]);
   const latestFirst = shownRows.rows.toReversed();
-  for (const row of latestFirst.subarray(0, 20)) choose(row);
+  for (const row of latestFirst.subarray(0, 5)) choose(row);
   for (const { record } of states.changes.slice(-MAX_ROWS / 10).reverse()) choose(rows.ofRecord[record]);
   for (const row of latestFirst) {
     const cycle = cycles.ofRecord[shownRows.first[row]];

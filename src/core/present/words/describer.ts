@@ -2,7 +2,7 @@ import type { Analysis } from '../../analysis/analysis';
 import type { KubeObject } from '../../analysis/kube-object';
 import { readEvent } from '../../syntax/payloads/event';
 import { maskedEntry } from '../../redact/masked-entry';
-import { maskSecrets } from '../../redact/secrets';
+import { maskSecrets, maskSecretShapes } from '../../redact/secrets';
 import type { RecordEntry, RecordField } from '../../index/record-reader';
 import { PIECE } from '../../index/record-table';
 import { ensure } from '../../bytes/tables';
@@ -29,7 +29,6 @@ const MAX_TOLD_LENGTH = 4000;
 /** Puts one log's records, objects and times into words, for findings and views alike. */
 export class Describer {
   readonly times: Times;
-  readonly #masksSecrets: boolean;
   readonly #decoded = new Map<number, { entry: RecordEntry; pieces?: PiecedPart[] }>();
   #letterhead: Set<string> | undefined;
   #hasOneKind: boolean | undefined;
@@ -37,10 +36,9 @@ export class Describer {
   constructor(
     readonly analysis: Analysis,
     zone: Zone = 'utc',
-    masksSecrets = false,
+    readonly masksSecrets = false,
   ) {
     this.times = new Times(analysis.log, zone);
-    this.#masksSecrets = masksSecrets;
   }
 
   entry(record: number): RecordEntry {
@@ -56,13 +54,18 @@ export class Describer {
     if (this.#decoded.size > MAX_CACHED_RECORDS) this.#decoded.clear();
     const { log } = this.analysis;
     return ensure(this.#decoded, record, () => ({
-      entry: this.#masksSecrets ? maskedEntry(log, record) : log.entry(record),
+      entry: this.masksSecrets ? maskedEntry(log, record) : log.entry(record),
     }));
   }
 
   /** Other text that came from the log. */
   quote(text: string): string {
-    return this.#masksSecrets ? maskSecrets(text) : text;
+    return this.masksSecrets ? maskSecrets(text) : text;
+  }
+
+  /** Text put together from names, states and notes, which no key introduces. Call it before the text is cut. */
+  phrase(text: string): string {
+    return this.masksSecrets ? maskSecretShapes(text) : text;
   }
 
   /** The shortest name that tells an object from the others in this log. */
@@ -71,14 +74,14 @@ export class Describer {
     this.#hasOneKind ??= list.every(({ kind }) => kind === list[0].kind);
     let other = resolver.named(object.name, undefined);
     while (other?.namespace === object.namespace) other = other.namesake;
-    const name = other ? object.key : object.name;
+    const name = this.phrase(other ? object.key : object.name);
     return (this.#hasOneKind && !object.hasRival) || !object.kind ? name : `${object.distinctKind} ${name}`;
   }
 
   /** `L12`, or `file:12` when there are several files. */
   placeOf(record: number): string {
     const { log } = this.analysis;
-    return `${log.files.length > 1 ? `${log.fileOf(record).name}:` : 'L'}${log.lineOf(record) + 1}`;
+    return `${log.files.length > 1 ? `${this.phrase(log.fileOf(record).name)}:` : 'L'}${log.lineOf(record) + 1}`;
   }
 
   /** A record's message with its error, or an event's reason and text. `written` is the record before any rewording. */

@@ -27,6 +27,8 @@ interface FindingKind<Details = unknown> {
   describe(finding: Finding<Details>, describer: Describer): string;
   /** How often, and to what, where that is not part of what happened. It begins with its own punctuation. */
   extent?(finding: Finding<Details>, describer: Describer): string;
+  /** The record to quote as its evidence, if not its first. */
+  tellingRecord?(finding: Finding<Details>): number;
   /** It is about time passing or about a count, so no row shows it and `--follow` must. */
   readonly isInNoRow?: boolean;
   /** Each finding is about one pod of its object. */
@@ -42,6 +44,7 @@ export const FINDING_KINDS: readonly FindingKind[] = [
   kind({
     names: ['crash'],
     find: findCrashes,
+    tellingRecord: ({ details }) => details.worst,
     describe: ({ details }, describer) => describer.headline(describer.entry(details.worst)),
     extent: ({ records, details }, describer) =>
       times(details.times, '; ') + describeVariety(describer, records, details.worst),
@@ -49,6 +52,7 @@ export const FINDING_KINDS: readonly FindingKind[] = [
   kind({
     names: ['error', 'conflict', 'warning-event'],
     find: findFailures,
+    tellingRecord: ({ details }) => details.worst,
     describe: ({ kind, object, details }, describer) =>
       kind === 'conflict'
         ? 'a write lost to a newer version of the object'

@@ -15,17 +15,17 @@ const OTHERS_LENGTH = 50;
 
 /** What happened, in about `length` characters. Its root cause may take up to `most`. */
 export function pointOf(describer: Describer, finding: Finding, length = POINT_LENGTH, most = length): string {
-  return shortenedError(oneLine(kindOf(finding).describe(finding, describer)), length, most);
+  return shortenedError(oneLine(describer.phrase(kindOf(finding).describe(finding, describer))), length, most);
 }
 
 /** How often it happened, with its own punctuation in front. */
 export function extentOf(describer: Describer, finding: Finding): string {
-  return oneLine(kindOf(finding).extent?.(finding, describer) ?? '');
+  return oneLine(describer.phrase(kindOf(finding).extent?.(finding, describer) ?? ''));
 }
 
 export function nameInFinding(describer: Describer, object: KubeObject): string {
   const name = describer.nameOf(object);
-  return shortened(oneLine(name.length > MAX_NAME_LENGTH ? object.name : name), MAX_NAME_LENGTH);
+  return shortened(oneLine(name.length > MAX_NAME_LENGTH ? describer.phrase(object.name) : name), MAX_NAME_LENGTH);
 }
 
 /** Its time, and whether it recovered. */
@@ -67,7 +67,9 @@ function describeOthers(describer: Describer, [first, ...rest]: FindingGroup, ro
   const names: string[] = [];
   for (const object of objects) {
     const name = oneLine(
-      object.kind === first.object?.kind && object.name !== first.object.name ? object.name : describer.nameOf(object),
+      object.kind === first.object?.kind && object.name !== first.object.name
+        ? describer.phrase(object.name)
+        : describer.nameOf(object),
     );
     if ([...names, name].join(', ').length > room) break;
     names.push(name);
