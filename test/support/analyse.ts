@@ -87,6 +87,14 @@ export interface SummaryJson {
   inferredCycles: number;
   formats: Record<string, number>;
   notes: string[];
+  controllers: {
+    name: string | null;
+    cycles: number;
+    errors: number;
+    timedCycles: number;
+    medianMs: number | null;
+    maxMs: number | null;
+  }[];
   shownRecords?: number;
   objects: ObjectJson[];
   findings: FindingJson[];

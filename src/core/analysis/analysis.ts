@@ -1,6 +1,7 @@
 import { PIECE } from '../index/record-table';
 import { isGrave } from '../meaning/failures';
 import { Sayings } from '../patterns/sayings';
+import { Controllers } from './controllers';
 import { CycleFlag, type CycleTable } from './cycle-table';
 import { CycleFinder } from './cycles';
 import { type KubeObject, NONE } from './kube-object';
@@ -29,6 +30,7 @@ export class Analysis {
   readonly troubled: readonly number[];
   /** By object: its records at error level or worse. */
   readonly errorsOf: Int32Array;
+  #controllers: Controllers | undefined;
   #outcomes: Outcomes | undefined;
   #ownRows: OwnRows | undefined;
   #rows: Rows | undefined;
@@ -45,6 +47,10 @@ export class Analysis {
     for (const record of this.troubled)
       if (this.objectIdOf(record) !== NONE && isGrave(log.statementOf(record).problem))
         this.errorsOf[this.objectIdOf(record)]++;
+  }
+
+  get controllers(): Controllers {
+    return (this.#controllers ??= new Controllers(this));
   }
 
   get outcomes(): Outcomes {

@@ -2,6 +2,7 @@ import { ensure } from '../bytes/tables';
 import { fieldOf } from '../syntax/entry';
 import { patternTextOf } from './words/pieces';
 import type { Analysis } from '../analysis/analysis';
+import { controllerOf } from '../analysis/controllers';
 import { CycleFlag } from '../analysis/cycle-table';
 import { type KubeObject, NONE } from '../analysis/kube-object';
 import { timeSpanOf } from '../analysis/time-span';
@@ -25,9 +26,23 @@ export function summaryJson(view: View): { totals: object; objects: Iterable<obj
     inferredCycles,
     formats,
     notes: view.summary.notes,
+    controllers: controllersJson(view.describer.analysis),
     ...filtered,
   };
   return { totals, objects: objectsJson(view), findings: findingsJson(view) };
+}
+
+function controllersJson({ controllers }: Analysis): object[] {
+  const rounded = (milliseconds?: number): number | null =>
+    milliseconds === undefined ? null : Number(milliseconds.toFixed(3));
+  return controllers.list.map(({ name, cycles, errors, lengths }) => ({
+    name: name || null,
+    cycles: cycles.length,
+    errors: errors.length,
+    timedCycles: lengths?.count ?? 0,
+    medianMs: rounded(lengths?.median),
+    maxMs: rounded(lengths?.longest),
+  }));
 }
 
 function* objectsJson(view: View): Generator<object> {
@@ -113,7 +128,7 @@ export function* recordsJson(view: View, hiddenFields: readonly string[] = []): 
     if (log.statement[record] === PIECE || !view.isShown(record)) continue;
     const entry = log.entry(record);
     const { format, level, message, pod, isCut } = entry;
-    const { form, controller } = log.statementOf(record);
+    const { form } = log.statementOf(record);
     const [first, last] = log.linesOf(record);
     const cycle = cycles.ofRecord[record];
     yield {
@@ -126,7 +141,7 @@ export function* recordsJson(view: View, hiddenFields: readonly string[] = []): 
       object: analysis.objectOf(record)?.key ?? null,
       kind: analysis.objectOf(record)?.kind || null,
       group: analysis.objectOf(record)?.group ?? null,
-      controller: log.tables.controllers[(cycle !== NONE && cycles.controller[cycle]) || controller] || null,
+      controller: log.tables.controllers[controllerOf(analysis, record)] || null,
       cycle: cycle === NONE ? null : cycle,
       pattern: ensure(patterns, form.wording, () => patternTextOf(analysis, record, entry)),
       // Of two equal keys, the first is the record's own.

@@ -3,6 +3,7 @@ import type { KubeObject } from '../analysis/kube-object';
 import type { Change, Lifecycle, Pod } from '../analysis/lifecycle';
 import { ensure } from '../bytes/tables';
 import type { FindingGroup } from '../findings';
+import { controllersNode } from './controller-nodes';
 import { joinPhrases } from './row-layout';
 import { kindOf } from './words/finding-kinds';
 import { describeFinding, extentOf, pointOf } from './words/findings';
@@ -58,6 +59,7 @@ export class Tree {
       ...(jobsByKind.size > 0 ? [] : jobs.map((job) => this.#objectNode(job, true, jobs.length <= MAX_OPEN_JOBS))),
       ...[...jobsByKind].map((kind) => kindNode('jobs ', kind)),
       ...[...others].map((kind) => kindNode('kind ', kind)),
+      controllersNode(this.#describer),
     ]);
   }
 

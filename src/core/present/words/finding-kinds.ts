@@ -2,12 +2,15 @@ import type { Finder } from '../../findings';
 import { findCrashes, findRestarts } from '../../findings/crashes';
 import { type FailureDetails, findFailures } from '../../findings/failures';
 import type { Finding } from '../../findings/finding';
+import { findFlapping } from '../../findings/flapping';
 import { findHotLoops } from '../../findings/hot-loops';
 import { findFailedJobs, findFailedPods, findRecreatedPods } from '../../findings/jobs';
 import { findShortfalls } from '../../findings/shortfalls';
+import { findSilences } from '../../findings/silences';
 import { findSlowCycles } from '../../findings/slow-cycles';
 import { podLabel } from './changes';
 import type { Describer } from './describer';
+import { describeFlapping, describeSilence } from './quiet-trouble';
 import { flagged } from './record-text';
 import { describeVariety } from './variety';
 import { counted, formatCount, formatDuration } from './units';
@@ -95,6 +98,7 @@ export const FINDING_KINDS: readonly FindingKind[] = [
     isInNoRow: true,
     describe: ({ count }) => `the operator started again${times(count, ', ')}`,
   }),
+  kind({ names: ['flapping'], find: findFlapping, isInNoRow: true, describe: describeFlapping }),
   kind({
     names: ['hot-loop'],
     find: findHotLoops,
@@ -105,6 +109,7 @@ export const FINDING_KINDS: readonly FindingKind[] = [
       return `${lines > 1 ? `a block of ${lines} lines` : 'a line'} repeated ${pace}: ${flagged(describer, record, { length: 160 }).text}`;
     },
   }),
+  kind({ names: ['silence'], find: findSilences, isInNoRow: true, describe: describeSilence }),
   kind({
     names: ['slow-cycle'],
     find: findSlowCycles,
