@@ -73,6 +73,11 @@ describe('a shortened error', () => {
     assert.match(shortenedError(text, 50), /^… exceeded quota: small/);
   });
 
+  it('keeps the end of a root that is a chain itself', () => {
+    const text = `${chain}dial tcp: lookup the-head-of-the-cluster.shop.svc: Temporary failure in name resolution`;
+    assert.equal(shortenedError(text, 50), '… Temporary failure in name resolution');
+  });
+
   it('loses the front of long names before any of their neighbours', () => {
     const text = 'User "system:serviceaccount:operators-of-widgets:manager" cannot list gadgets';
     assert.equal(shortenedError(text, 50), 'User "…:manager" cannot list gadgets');

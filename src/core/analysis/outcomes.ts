@@ -1,4 +1,4 @@
-import { firstAtLeast } from '../bytes/tables';
+import { firstAtLeast, PairTable } from '../bytes/tables';
 import { rootOfEntry } from '../meaning/failures';
 import type { Analysis } from './analysis';
 import { CycleFlag } from './cycle-table';
@@ -24,6 +24,9 @@ const MIN_QUOTED_LENGTH = 12;
 export class Outcomes {
   readonly ofCycle: Uint8Array;
   readonly #analysis: Analysis;
+  /** By what a cycle says and what a failure's cause is. */
+  readonly #compared = new PairTable();
+  readonly #isQuoted: (boolean | undefined)[] = [];
 
   constructor(analysis: Analysis) {
     this.#analysis = analysis;
@@ -57,6 +60,12 @@ export class Outcomes {
   }
 
   quotes(cycle: number, failure: number): boolean {
+    const { log, runs } = this.#analysis;
+    const pair = this.#compared.add(runs.signature[cycle], log.statementOf(failure).gist);
+    return (this.#isQuoted[pair] ??= this.#findQuote(cycle, failure));
+  }
+
+  #findQuote(cycle: number, failure: number): boolean {
     const { log } = this.#analysis;
     const root = rootOfEntry(log.entry(failure));
     if (root.length < MIN_QUOTED_LENGTH) return false;

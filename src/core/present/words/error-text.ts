@@ -4,20 +4,30 @@ import { headOf } from './units';
 const GAP = '…: ';
 /** A URL, a path or a qualified name that is longer than this can do without most of its parts. */
 const LONG_NAME = /(?<=^|[\s"'(=[])[\w@][\w.:/@%?&=+-]{36,}/g;
+/** A link that has at least two words after it. */
+const LEADING_LINK = /^.*?: (?=.*[a-z]{2} [a-z]{2})/i;
 
 /**
  * Shortens an error to about `length` by dropping the outer links of its chain. The first link stays if there is
- * room. The root may take up to `most`, and past that loses the front of its long names, then its last words.
+ * room. The root may take up to `most`, and past that loses the front of its long names, then what says least.
  */
 export function shortenedError(text: string, length: number, most = length): string {
   if (text.length <= length) return text;
   const start = Math.max(text.indexOf(rootOf(text)), 0);
   const links: string[] = text.slice(0, start).match(/[^]*?: |[^]+/g) ?? [];
-  const room = most - (start > 0 ? GAP.length : 0);
+  const room = most - GAP.length;
   let tail = text.slice(start);
   // A list of bad fields means little without the object that has them.
   if (links.at(-1)?.endsWith(' is invalid: ')) tail = links.pop()! + tail;
   if (tail.length > room) tail = tail.replace(LONG_NAME, abridged);
+  // The API server's refusals begin with their point. Any other chain ends with it.
+  const isRefusal = / is (?:forbidden|invalid): /.test(text.slice(0, start + 1));
+  for (
+    let link;
+    !isRefusal && tail.length > room && (link = LEADING_LINK.exec(tail)?.[0]);
+    tail = tail.slice(link.length)
+  )
+    links.push(link);
   if (tail.length > room) tail = `${headOf(tail, room - ' …'.length)} …`;
 
   const fits = (...parts: string[]): boolean => parts.join('').length + tail.length <= length;

@@ -1,3 +1,4 @@
+import type { Form } from '../../patterns/forms';
 import { withoutMeasures } from '../../syntax/tokens';
 import type { Describer } from './describer';
 import { formatCount, listed, shortened } from './units';
@@ -14,12 +15,12 @@ const FLEETING =
 export function describeVariety(describer: Describer, records: readonly number[], told: number): string {
   const { log } = describer.analysis;
   const { origin } = log.statementOf(told).form;
-  const byStatement = new Map<number, number>();
+  const byForm = new Map<Form, number>();
   for (const record of records)
-    if (log.statementOf(record).form.origin === origin) byStatement.set(log.statement[record], record);
-  if (byStatement.size < 2) return '';
+    if (log.statementOf(record).form.origin === origin) byForm.set(log.statementOf(record).form, record);
+  if (byForm.size < 2) return '';
 
-  const texts = [...byStatement.values()].slice(-MAX_TEXTS).map((record) =>
+  const texts = [...byForm.values()].slice(-MAX_TEXTS).map((record) =>
     withoutMeasures(describer.headline(describer.entry(record)))
       .split(/[\s"'`,;()[\]{}]+/)
       .map((word) => word.replace(/[.:]+$/, '')),
@@ -35,7 +36,7 @@ export function describeVariety(describer: Describer, records: readonly number[]
   const [{ noun, length }] = places;
   const isNoun = NOUNS.test(noun) && places.every((place) => place.noun === noun);
   const isOneWording = places.every((place) => place.length === length);
-  const count = formatCount(names.length) + (byStatement.size > MAX_TEXTS ? '+' : '');
+  const count = formatCount(names.length) + (byForm.size > MAX_TEXTS ? '+' : '');
   if (!isNoun && !isOneWording) return `, in ${count} wordings`;
   return `, for ${count} ${isNoun ? `${noun.toLowerCase()}s` : 'names'}: ${listed(names, MAX_NAMED)}`;
 }
