@@ -96,6 +96,7 @@ export interface SummaryJson {
     maxMs: number | null;
   }[];
   shownRecords?: number;
+  cohorts: { kind: string | null; count: number; state: string; objects: string[] }[];
   objects: ObjectJson[];
   findings: FindingJson[];
 }

@@ -1,6 +1,7 @@
 import { PIECE } from '../index/record-table';
 import { isGrave } from '../meaning/failures';
 import { Sayings } from '../patterns/sayings';
+import { Cohorts } from './cohorts';
 import { Controllers } from './controllers';
 import { CycleFlag, type CycleTable } from './cycle-table';
 import { CycleFinder } from './cycles';
@@ -30,6 +31,7 @@ export class Analysis {
   readonly troubled: readonly number[];
   /** By object: its records at error level or worse. */
   readonly errorsOf: Int32Array;
+  #cohorts: Cohorts | undefined;
   #controllers: Controllers | undefined;
   #outcomes: Outcomes | undefined;
   #ownRows: OwnRows | undefined;
@@ -47,6 +49,10 @@ export class Analysis {
     for (const record of this.troubled)
       if (this.objectIdOf(record) !== NONE && isGrave(log.statementOf(record).problem))
         this.errorsOf[this.objectIdOf(record)]++;
+  }
+
+  get cohorts(): Cohorts {
+    return (this.#cohorts ??= new Cohorts(this));
   }
 
   get controllers(): Controllers {

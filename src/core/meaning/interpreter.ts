@@ -19,6 +19,7 @@ import type { Profile } from './profiles/schema';
 import { Routine, routineOf } from './routine';
 import { type Facts, Mark, type Statement, type Traits } from './statement';
 import { identityOf, mentionsOf } from './subject';
+import { soundsLikeWait } from './waits';
 
 const MARKS = {
   start: Mark.Start,
@@ -152,6 +153,7 @@ export class Interpreter {
     return (this.#traits[wording] ??= {
       isSetback: soundsLikeSetback(entry),
       isSuccess: soundsLikeSuccess(entry),
+      isWait: soundsLikeWait(entry),
       routine: entry.format === 'text' ? Routine.None : routineOf(entry.message),
       signs: this.rulebook.signsIn(entry),
     });

@@ -98,6 +98,7 @@ export interface Traits {
   /** It has no error, or not only that, but words of things not going well. */
   readonly isSetback: boolean;
   readonly isSuccess: boolean;
+  readonly isWait: boolean;
   readonly routine: Routine;
   /** The profiles whose operator it gives away. */
   readonly signs: readonly Profile[];

@@ -28,6 +28,7 @@ export function summaryJson(view: View): { totals: object; objects: Iterable<obj
     notes: view.summary.notes,
     controllers: controllersJson(view.describer.analysis),
     ...filtered,
+    cohorts: cohortsJson(view),
   };
   return { totals, objects: objectsJson(view), findings: findingsJson(view) };
 }
@@ -45,16 +46,34 @@ function controllersJson({ controllers }: Analysis): object[] {
   }));
 }
 
+/** Whether the filter leaves any record of an object. */
+function shownObjects(view: View): (object: KubeObject) => boolean {
+  const { analysis } = view.describer;
+  if (view.conditions.length === 0) return ({ first }) => first !== NONE;
+  const shown = new Set<number>();
+  for (let record = 0; record < analysis.log.count; record++)
+    if (view.isShown(record)) shown.add(analysis.objectIdOf(record));
+  return ({ id, first }) => first !== NONE && shown.has(id);
+}
+
 function* objectsJson(view: View): Generator<object> {
   const { analysis } = view.describer;
-  let objects = analysis.objects.list.filter(({ first }) => first !== NONE);
-  if (view.conditions.length > 0) {
-    const shown = new Set<number>();
-    for (let record = 0; record < analysis.log.count; record++)
-      if (view.isShown(record)) shown.add(analysis.objectIdOf(record));
-    objects = objects.filter(({ id }) => shown.has(id));
-  }
-  for (const object of objects.sort((a, b) => a.first - b.first)) yield objectJson(analysis, object);
+  for (const object of analysis.objects.list.filter(shownObjects(view)).sort((a, b) => a.first - b.first))
+    yield objectJson(analysis, object);
+}
+
+function cohortsJson(view: View): object[] {
+  const { cohorts, states } = view.describer.analysis;
+  const isShown = shownObjects(view);
+  return cohorts.list
+    .map((cohort) => cohort.filter(isShown))
+    .filter(({ length }) => length > 0)
+    .map((members) => ({
+      kind: members[0].kind || null,
+      count: members.length,
+      state: states.stateOf(members[0]),
+      objects: members.map(({ key }) => key),
+    }));
 }
 
 function objectJson({ log, states, runs, errorsOf }: Analysis, object: KubeObject): object {

@@ -1,11 +1,14 @@
+import type { Cohort } from '../analysis/cohorts';
 import type { KubeObject } from '../analysis/kube-object';
 import type { Change, Pod } from '../analysis/lifecycle';
 import { timeSpanOf } from '../analysis/time-span';
+import { ensure } from '../bytes/tables';
 import { describeFinding } from './words/findings';
 import { oneLine } from '../syntax/payloads/printable';
 import { Histogram, sliceAt } from './histogram';
 import { describeChange, podLabel } from './words/changes';
 import type { Describer } from './words/describer';
+import { cohortLabel } from './words/stories';
 import type { ObjectIndex } from './object-index';
 import type { TimelineBar, TimelineData, TimelineLane, TimelinePoint, TimelineQuery, TimeRange } from './timeline-data';
 
@@ -22,7 +25,7 @@ export class Timeline {
   readonly #describer: Describer;
   readonly #objectIndex: ObjectIndex;
   readonly #histogram: Histogram;
-  readonly #lanes: (KubeObject | readonly [KubeObject, Pod])[] = [];
+  readonly #lanes: (KubeObject | Cohort | { job: KubeObject; pod: Pod })[] = [];
 
   constructor(describer: Describer, objectIndex: ObjectIndex) {
     this.#describer = describer;
@@ -31,11 +34,15 @@ export class Timeline {
     const add = (object: KubeObject): void => {
       this.#lanes.push(object);
       for (const pod of describer.analysis.states.lifecycleOf(object)?.pods.values() ?? [])
-        this.#lanes.push([object, pod]);
+        this.#lanes.push({ job: object, pod });
       for (const id of objectIndex.children.of(object.id))
         if (describer.analysis.objects.list[id].kind !== 'Pod') add(describer.analysis.objects.list[id]);
     };
-    for (const objects of [objectIndex.jobs, ...objectIndex.others.values()]) objects.forEach(add);
+    for (const objects of [objectIndex.jobs, ...objectIndex.others.values()])
+      for (const entry of objectIndex.folded(objects)) {
+        if ('id' in entry) add(entry);
+        else this.#lanes.push(entry);
+      }
   }
 
   answer({ range: asked, slices, firstLane, laneCount }: TimelineQuery): TimelineData {
@@ -52,15 +59,50 @@ export class Timeline {
       totalLanes: this.#lanes.length,
       firstLane,
       lanes: lanes.map((lane) =>
-        'id' in lane ? this.#objectLane(lane, screen) : this.#podLane(lane[0], lane[1], screen),
+        'pod' in lane
+          ? this.#podLane(lane.job, lane.pod, screen)
+          : 'id' in lane
+            ? this.#objectLane(lane, screen)
+            : this.#cohortLane(lane, screen),
       ),
     };
   }
 
   #objectLane(object: KubeObject, screen: Screen): TimelineLane {
+    return {
+      label: oneLine(this.#describer.nameOf(object)),
+      depth: 0,
+      record: object.first,
+      states: this.#bars(this.#changesOf(object), object, screen),
+      ...this.#marks([object], this.#objectIndex.cycles.of(object.id), screen),
+    };
+  }
+
+  /** All its members' cycles and findings, and each state from when the first of them got there. */
+  #cohortLane(cohort: Cohort, screen: Screen): TimelineLane {
+    const firsts = new Map<string, Change>();
+    for (const change of cohort.flatMap((member) => this.#changesOf(member)).sort((a, b) => a.record - b.record))
+      ensure(firsts, change.to, () => change);
+    const latest = cohort.reduce((a, b) => (b.last > a.last ? b : a));
+    const cycles = Int32Array.from(cohort.flatMap(({ id }) => [...this.#objectIndex.cycles.of(id)])).sort();
+    return {
+      label: oneLine(cohortLabel(cohort)),
+      depth: 0,
+      record: cohort[0].first,
+      states: this.#bars([...firsts.values()], latest, screen).map((bar) => ({ ...bar, label: `first ${bar.label}` })),
+      ...this.#marks(cohort, cycles, screen),
+    };
+  }
+
+  #changesOf(object: KubeObject): Change[] {
+    return (
+      this.#describer.analysis.states.lifecycleOf(object)?.history.filter(({ about }) => about !== 'replicas') ?? []
+    );
+  }
+
+  #marks(objects: readonly KubeObject[], own: Int32Array, screen: Screen): Pick<TimelineLane, 'cycles' | 'findings'> {
     const describer = this.#describer;
     const { cycles, log } = describer.analysis;
-    const own = this.#objectIndex.cycles.of(object.id);
     const time = log.timeOrNearest;
     const ticks = onePerSlice(own.length, (index) => time[cycles.first[own[index]]], screen).map(
       (index): TimelinePoint => ({
@@ -69,7 +111,8 @@ export class Timeline {
         record: cycles.first[own[index]],
       }),
     );
-    const findings = (this.#objectIndex.findings.get(object) ?? [])
+    const findings = objects
+      .flatMap((object) => this.#objectIndex.findings.get(object) ?? [])
       .map((finding) => ({ finding, record: timeSpanOf(time, finding.records).earliest }))
       .filter(({ record }) => time[record] >= screen.range.from && time[record] < screen.range.to)
       .slice(0, MAX_MARKS_A_LANE)
@@ -79,13 +122,7 @@ export class Timeline {
         record,
         severity: finding.severity,
       }));
-    const changes =
-      describer.analysis.states.lifecycleOf(object)?.history.filter(({ about }) => about !== 'replicas') ?? [];
     return {
-      label: oneLine(describer.nameOf(object)),
-      depth: 0,
-      record: object.first,
-      states: this.#bars(changes, object, screen),
       cycles: ticks,
       // The worst is drawn last, and so on top.
       findings: findings.reverse(),

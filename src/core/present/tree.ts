@@ -1,4 +1,5 @@
 import { ShownRows } from './shown-rows';
+import type { Cohort } from '../analysis/cohorts';
 import type { KubeObject } from '../analysis/kube-object';
 import type { Change, Lifecycle, Pod } from '../analysis/lifecycle';
 import { ensure } from '../bytes/tables';
@@ -12,6 +13,7 @@ import { oneLine } from '../syntax/payloads/printable';
 import type { State } from '../meaning/profiles/vocabulary';
 import { countsLabel, describeChange, podLabel } from './words/changes';
 import type { Describer } from './words/describer';
+import { cohortLabel } from './words/stories';
 import { counted } from './words/units';
 import type { ObjectIndex } from './object-index';
 import { fixed, listOf, type NodeList, type TreeNode } from './tree-node';
@@ -38,14 +40,15 @@ export class Tree {
     const { jobs, others } = this.#objectIndex;
     const { findings } = this.#view;
     const jobsByKind = new Map<string, KubeObject[]>();
-    if (jobs.length > MAX_JOBS_AT_TOP) for (const job of jobs) ensure(jobsByKind, job.kind, () => []).push(job);
+    const topJobs = this.#objectIndex.folded(jobs);
+    if (topJobs.length > MAX_JOBS_AT_TOP) for (const job of jobs) ensure(jobsByKind, job.kind, () => []).push(job);
     const kindNode = (prefix: string, [kind, objects]: [string, KubeObject[]]): TreeNode => ({
       key: prefix + kind,
       label: kind || 'Kind not logged',
       description: counted(objects.length, 'object'),
       icon: 'kind',
       isOpen: jobs.length === 0 && others.size === 1,
-      children: () => listOf(objects, (object) => this.#objectNode(object, false, false)),
+      children: () => listOf(this.#objectIndex.folded(objects), (entry) => this.#entryNode(entry, false, false)),
     });
     return fixed([
       findings.length > 0 && {
@@ -56,7 +59,7 @@ export class Tree {
         isOpen: findings.length <= MAX_OPEN_FINDINGS || jobs.length === 0,
         children: () => listOf(findings, (group) => this.#groupNode(group)),
       },
-      ...(jobsByKind.size > 0 ? [] : jobs.map((job) => this.#objectNode(job, true, jobs.length <= MAX_OPEN_JOBS))),
+      ...(jobsByKind.size > 0 ? [] : topJobs.map((job) => this.#entryNode(job, true, jobs.length <= MAX_OPEN_JOBS))),
       ...[...jobsByKind].map((kind) => kindNode('jobs ', kind)),
       ...[...others].map((kind) => kindNode('kind ', kind)),
       controllersNode(this.#describer),
@@ -100,6 +103,21 @@ export class Tree {
                 icon: 'line',
                 record,
               })),
+    };
+  }
+
+  #entryNode(entry: KubeObject | Cohort, withKind: boolean, isOpen: boolean): TreeNode {
+    if ('id' in entry) return this.#objectNode(entry, withKind, isOpen);
+    const { states } = this.#describer.analysis;
+    const [first] = entry;
+    const statuses = new Set(entry.map((member) => states.lifecycleOf(member)?.status));
+    return {
+      key: `like ${filterValue(first)}`,
+      label: cohortLabel(entry),
+      description: [statuses.size === 1 && [...statuses][0], `${first.name}, …`].filter(Boolean).join(' · '),
+      icon: states.stateOf(first),
+      record: first.first,
+      children: () => listOf(entry, (member) => this.#objectNode(member, false, false)),
     };
   }
 

@@ -5,13 +5,16 @@ import type { Finding } from '../../findings/finding';
 import { findFlapping } from '../../findings/flapping';
 import { findHotLoops } from '../../findings/hot-loops';
 import { findFailedJobs, findFailedPods, findRecreatedPods } from '../../findings/jobs';
+import { findOddOnes } from '../../findings/odd-ones';
 import { findShortfalls } from '../../findings/shortfalls';
 import { findSilences } from '../../findings/silences';
 import { findSlowCycles } from '../../findings/slow-cycles';
+import { findStuck } from '../../findings/stuck';
 import { podLabel } from './changes';
 import type { Describer } from './describer';
 import { describeFlapping, describeSilence } from './quiet-trouble';
 import { flagged } from './record-text';
+import { describeParting, describeStuck } from './stories';
 import { describeVariety } from './variety';
 import { counted, formatCount, formatDuration } from './units';
 
@@ -109,6 +112,8 @@ export const FINDING_KINDS: readonly FindingKind[] = [
       return `${lines > 1 ? `a block of ${lines} lines` : 'a line'} repeated ${pace}: ${flagged(describer, record, { length: 160 }).text}`;
     },
   }),
+  kind({ names: ['stuck'], find: findStuck, isInNoRow: true, describe: describeStuck }),
+  kind({ names: ['odd-one-out'], find: findOddOnes, describe: describeParting }),
   kind({ names: ['silence'], find: findSilences, isInNoRow: true, describe: describeSilence }),
   kind({
     names: ['slow-cycle'],
