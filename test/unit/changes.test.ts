@@ -25,6 +25,18 @@ describe('a changed value', () => {
     }
   });
 
+  it('is named where the line does not end in it', () => {
+    const log = times(12, (n) => klog(n * 30, `found ${n < 9 ? 2 : 5} entries and 0 strays`));
+    assert.equal(news(log)[1], 'found 5 entries and 0 strays (5 was 2)');
+  });
+
+  it('is not claimed of the items of a list', () => {
+    const log = times(18, (n) =>
+      reconcile(n * 30, 'alpha', `dropping option ${['tint', 'glow', 'blur'][Math.floor(n / 6)]}`),
+    );
+    assert.deepEqual(news(log), ['dropping option tint', 'dropping option glow', 'dropping option blur']);
+  });
+
   const manifest = (n: number, memory: string) => ({
     metadata: { resourceVersion: `${91_000 + n * 7}`, labels: { app: 'shop', tier: 'backend' } },
     spec: { containers: [{ image: 'shop:1.4', limits: { memory } }], strategy: 'RollingUpdate', paused: false },

@@ -120,7 +120,7 @@ function compareSteps(
       const other = broken?.from ?? predecessor;
       if (other !== undefined) besideStates.push({ type: 'other-values', record, before: other });
     } else if (predecessor !== undefined) {
-      const isAlone = predecessors.isAlone(record) && !cycles.has(cycle, CycleFlag.Pass) && !isLate(mark);
+      const isAlone = predecessors.isAlone(record) && cycles.object[cycle] !== NONE && !isLate(mark);
       (broken ? breaks : changed).push({ type: 'values', record, before: predecessor, isAlone });
     } else if (broken) breaks.push(lineAt(record));
     else added.push(record);

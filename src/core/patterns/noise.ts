@@ -95,6 +95,10 @@ export class Noise {
     }
   }
 
+  distinctIn(slot: number): number {
+    return this.#evidence.distinct[slot];
+  }
+
   /** Whether a series has the same number of records in most cycles, so that any other number is news. */
   keepsItsSize(series: number): boolean {
     const { occasions, resizes } = this.#evidence;

@@ -11,6 +11,8 @@ import { Noise } from './noise';
 import { Patterns } from './patterns';
 import { Series, type Setting } from './series';
 
+const MIN_ITEMS = 3;
+
 /** What each record says: its pattern and its steady values. A record that says what its subject last did is a repeat. */
 export class Sayings {
   readonly patterns: Patterns;
@@ -89,6 +91,11 @@ export class Sayings {
   /** Whether a slot holds the name of a thing, so that another value makes it another thing. */
   namesThings(slot: number): boolean {
     return this.noise.identifies[slot] === 1 && this.patterns.kind[slot] <= TokenKind.Name;
+  }
+
+  /** Whether a slot takes so many words that they may be the items of a list. */
+  listsThings(slot: number): boolean {
+    return this.patterns.kind[slot] <= TokenKind.Name && this.noise.distinctIn(slot) >= MIN_ITEMS;
   }
 
   /** Whether a slot of a record's pattern is noise in that record. */

@@ -95,7 +95,7 @@ function describePoint(describer: Describer, point: Point, { row, length, told, 
             differences[0].now &&
             !standsForOthers(describer, point.record, row.peersOf(point.record)) &&
             !differences[0].pieces.some(({ kind }) => kind === TokenKind.Name)
-              ? `${text} (was ${brief(differences[0].old)})`
+              ? `${text} ${describeFormer(differences[0], text)}`
               : text,
           flag,
         },
@@ -151,6 +151,9 @@ function isOneThingChanging({ analysis }: Describer, differences: readonly Diffe
     count > 0 &&
     count <= MAX_DIFFERENCES &&
     !differences.some(isRephrased) &&
+    !differences.some(
+      ({ key, pieces }) => key === '' && pieces.some(({ slot }) => analysis.sayings.listsThings(slot)),
+    ) &&
     !differences.some((each) => namesAnother(each) && (count > 1 || each.key === ''))
   );
 }
@@ -169,6 +172,13 @@ function otherDifferences(describer: Describer, before: number, record: number):
       (old !== undefined && !pieces.some(({ slot }) => sayings.noise.identifies[slot] === 1))
     );
   });
+}
+
+/** Where the line does not end in the new value, "was" alone would be read as about its last one. */
+function describeFormer(difference: Difference, line: string): string {
+  const isLast = line.replace(/\W+$/, '').endsWith(brief(difference.now!).replace(/\W+$/, ''));
+  const what = isLast ? '' : `${difference.label ? brief(difference.now!) : difference.key || brief(difference.now!)} `;
+  return `(${what}was ${brief(difference.old!)})`;
 }
 
 function brief(value: string): string {
