@@ -1,4 +1,5 @@
-// Usage: npm run screenshots -- [--theme dark|light] [--out FOLDER]
+// Usage: npm run screenshots -- [--theme dark|light] [--out FOLDER] [--log FILE]...
+// With --log, it shows those logs' verdicts instead of the sample's scenes.
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -7,9 +8,10 @@ import { projectRoot } from './lib/paths.mjs';
 
 const THEMES = { dark: 'Default Dark Modern', light: 'Default Light Modern' };
 
-const { theme, out } = parseArgs({
+const { theme, out, log } = parseArgs({
   options: {
     theme: { type: 'string', default: 'dark' },
+    log: { type: 'string', multiple: true, default: [] },
     out: { type: 'string', default: join(projectRoot, 'media', 'screenshots') },
   },
 }).values;
@@ -18,11 +20,13 @@ if (!Object.hasOwn(THEMES, theme)) throw new Error(`--theme takes ${Object.keys(
 mkdirSync(out, { recursive: true });
 const paths = await runInEditor({
   entry: 'scripts/screenshots/scenes.ts',
-  viewport: { width: 1280, height: 600 },
-  env: { LOOPFOLD_SCREENSHOTS: resolve(out) },
+  viewport: { width: 1366, height: 768 },
+  env: {
+    LOOPFOLD_SCREENSHOTS: resolve(out),
+    LOOPFOLD_SCREENSHOT_LOGS: JSON.stringify(log.map((path) => resolve(path))),
+  },
   settings: {
     'workbench.colorTheme': THEMES[theme],
-    'editor.fontSize': 12,
     'editor.cursorBlinking': 'solid',
     'breadcrumbs.enabled': false,
   },

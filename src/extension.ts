@@ -18,6 +18,7 @@ import { registerSourceFiles } from './editor/source-files';
 import { registerStatusBar } from './editor/status-bar';
 import { registerSummaries } from './editor/summaries';
 import { registerTimeline } from './editor/timeline-panel';
+import { registerVerdictLens } from './editor/verdict';
 import { ViewDocuments } from './editor/view-documents';
 import { registerViewLinks } from './editor/view-links';
 
@@ -35,6 +36,7 @@ export function activate({ subscriptions, extensionUri }: vscode.ExtensionContex
     registerStatusBar(logs),
     registerFolding(logs),
     registerSummaries(logs),
+    registerVerdictLens(logs),
     registerOutline(logs),
     registerHover(places, scratch),
     registerJobExplorer(logs),

@@ -1,7 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join, parse } from 'node:path';
 import { editorPage, eventually, visibleWebview } from '../../test/editor/support';
-import { drawnSummaries, frontDocument, openLog, run as command, treeRow } from '../../test/editor/support/logs';
+import {
+  closeEverything,
+  drawnSummaries,
+  frontDocument,
+  openLog,
+  run as command,
+} from '../../test/editor/support/logs';
 import { sampleLog } from '../lib/paths.mjs';
 
 /** Two pictures this far apart that are equal show a window at rest. */
@@ -9,27 +15,43 @@ const STILL_TIME = 400;
 
 export async function run(): Promise<string[]> {
   const page = await editorPage();
-  await openLog(readFileSync(sampleLog), 'sample.log');
-  await command('notifications.clearAll');
+  const others = JSON.parse(process.env.LOOPFOLD_SCREENSHOT_LOGS!) as string[];
+  const paths: string[] = [];
+  for (const path of others) {
+    await open(path);
+    paths.push(...(await shootVerdict(`${parse(path).name}-collapsed`, parse(path).name)));
+  }
+  if (others.length > 0) return paths;
+
+  await open(sampleLog);
   await command('workbench.action.closeSidebar');
-  const before = await shoot('before');
-
-  await command('loopfold.jobs.focus');
-  await treeRow('llama-finetune');
-  await command('workbench.action.focusActiveEditorGroup');
-  await command('collapse');
-  await eventually(async () => (await drawnSummaries()).length > 0);
-  const after = await shoot('after');
+  paths.push(await shoot('before'), ...(await shootVerdict('after', 'condensed')));
 
   await command('workbench.action.closeSidebar');
-  await command('openCondensed');
-  await eventually(() => frontDocument().languageId === 'loopfold-view');
-  const condensed = await shoot('condensed');
-
   await command('showTimeline');
   await (await visibleWebview()).locator('.lane .cycle').first().waitFor();
   await command('workbench.action.toggleMaximizeEditorGroup');
-  return [before, after, condensed, await shoot('timeline')];
+  return [...paths, await shoot('timeline')];
+
+  async function open(path: string): Promise<void> {
+    await closeEverything();
+    await openLog(readFileSync(path), basename(path));
+    await command('notifications.clearAll');
+  }
+
+  /** The collapsed file, then the condensed view, each beside the job explorer. */
+  async function shootVerdict(collapsed: string, condensed: string): Promise<string[]> {
+    await command('loopfold.jobs.focus');
+    await page.locator('.part.sidebar .message', { hasText: /FAILING|SUSPECT|QUIET/ }).waitFor();
+    await command('workbench.action.focusActiveEditorGroup');
+    await command('collapse');
+    await page.locator('.codelens-decoration a').waitFor();
+    await eventually(async () => (await drawnSummaries()).length > 0);
+    const first = await shoot(collapsed);
+    await command('openCondensed');
+    await eventually(() => frontDocument().languageId === 'loopfold-view');
+    return [first, await shoot(condensed)];
+  }
 
   async function shoot(name: string): Promise<string> {
     const path = join(process.env.LOOPFOLD_SCREENSHOTS!, `${name}.png`);

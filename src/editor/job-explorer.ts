@@ -4,6 +4,7 @@ import type { TreeEntry } from '../engine/queries';
 import type { Logs } from './logs';
 import { inert, quietly } from './messages';
 import type { OpenLog } from './open-log';
+import { verdictLabel } from './verdict';
 
 /** Each state has a shape of its own, and its word in the description, so that colour is never needed. */
 const ICONS: Record<TreeIcon, readonly [icon: string, colour?: string]> = {
@@ -17,6 +18,8 @@ const ICONS: Record<TreeIcon, readonly [icon: string, colour?: string]> = {
   error: ['error', 'problemsErrorIcon.foreground'],
   warning: ['warning', 'problemsWarningIcon.foreground'],
   info: ['info', 'problemsInfoIcon.foreground'],
+  over: ['issue-closed', 'descriptionForeground'],
+  'failed-before': ['error', 'descriptionForeground'],
   findings: ['checklist'],
   kind: ['folder'],
   history: ['history'],
@@ -35,7 +38,7 @@ export interface ExplorerNode extends TreeEntry {
   readonly log: OpenLog;
 }
 
-/** The sidebar of findings, jobs and other objects, for the active log. */
+/** The sidebar of the verdict, findings, jobs and other objects, for the active log. */
 export function registerJobExplorer(logs: Logs): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const provider: vscode.TreeDataProvider<ExplorerNode> = {
@@ -43,8 +46,6 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
     async getChildren(parent) {
       const log = parent?.log ?? logs.active;
       const items = await quietly(log?.ask('tree', log.options.zone, parent?.path ?? []));
-      if (!parent && log?.status && items?.length === 0)
-        view.message = 'This log names no objects, and nothing in it went wrong.';
       return items?.map((item) => ({ ...item, log: log! }));
     },
     getTreeItem({ log, path, label, description, tooltip, icon, bookmark, object, expansion }) {
@@ -65,12 +66,18 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
   let shown: readonly unknown[] = [];
   const update = (): void => {
     const log = logs.active;
-    const current = [log, log?.status, log?.stopped, log?.options.zone];
+    const current = [log, log?.status, log?.stopped, log?.options.zone, log?.progress === undefined];
     view.description = log && inert(log.address.name);
     if (log?.progress !== undefined) view.message = `Reading… ${Math.floor(log.progress * 100)}%`;
     if (current.every((part, index) => part === shown[index])) return;
-    if (log?.progress === undefined) view.message = log?.stopped && inert(log.stopped);
+    // A growing log keeps its last verdict until the next is there, or the tree would jump.
+    if (log?.progress === undefined && (log !== shown[0] || log?.stopped || !log?.status?.verdict))
+      view.message = log?.stopped && inert(log.stopped);
     shown = current;
+    // A message wraps, where a node would be cut at the sidebar's edge.
+    void verdictLabel(log).then((label) => {
+      if (label && shown === current && !log?.stopped) view.message = label;
+    });
     changed.fire();
   };
   update();

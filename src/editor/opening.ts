@@ -55,9 +55,10 @@ export function registerOpening(extensionUri: vscode.Uri, places: Places, conden
       if (address.paths.length === 0) throw new Error('only files on disk can be followed');
       await show(followed(address));
     }),
-    command('openCondensed', async (options?: { foldsAll?: boolean }) => {
+    command('openCondensed', async (options?: { foldsAll?: boolean; atTop?: boolean }) => {
       const editor = vscode.window.activeTextEditor;
       const log = logs.wanted();
+      if (options?.atTop) return condensed.show(log, 0);
       const isInSource =
         editor && !places.documents.isCondensed(log, editor.document) && editor.selection.active.line > 0;
       const record = isInSource && log.status?.isComplete ? (await places.current()).record : undefined;

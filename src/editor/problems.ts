@@ -1,14 +1,15 @@
 import * as vscode from 'vscode';
 import { ensure } from '../core/bytes/tables';
-import type { Severity } from '../core/findings/finding';
+import type { Alarm } from '../core/findings/finding';
 import { coalesced } from './messages';
 import type { OpenLog } from './open-log';
 import type { Places } from './places';
 
-const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
+const SEVERITIES: Record<Alarm, vscode.DiagnosticSeverity> = {
   error: vscode.DiagnosticSeverity.Error,
   warning: vscode.DiagnosticSeverity.Warning,
   info: vscode.DiagnosticSeverity.Information,
+  over: vscode.DiagnosticSeverity.Information,
 };
 /** Enough of a line to hover over, and not so much that a squiggle runs across the screen. */
 const MARKED_LENGTH = 8;
@@ -22,14 +23,12 @@ export function registerProblems(places: Places): vscode.Disposable {
     log.closed.signal.addEventListener('abort', () => collection.dispose());
     return coalesced(async () => {
       const byUri = new Map<string, [vscode.Uri, vscode.Diagnostic[]]>();
-      for (const { location, severity, kind, message } of log.status
-        ? await log.ask('problems', log.options.zone)
-        : []) {
+      for (const { location, alarm, kind, message } of log.status ? await log.ask('problems', log.options.zone) : []) {
         const { uri, range } = places.target(log, location);
         const diagnostic = new vscode.Diagnostic(
           range.with({ end: range.start.translate(0, MARKED_LENGTH) }),
           message,
-          SEVERITIES[severity],
+          SEVERITIES[alarm],
         );
         diagnostic.source = 'Loopfold';
         diagnostic.code = kind;

@@ -1,11 +1,18 @@
 import * as vscode from 'vscode';
+import type { Verdict } from '../core/findings/verdict';
 import { counted, formatCount } from '../core/present/words/units';
 import { describeCycles } from '../core/present/totals';
 import type { LogStatus } from '../engine/protocol';
 import type { Logs } from './logs';
 import { command, inert } from './messages';
+import { VERDICT_ICONS, verdictLabel } from './verdict';
 
-/** Says what was found, or how far reading is. Also keeps the context keys that the menus depend on. */
+const BACKGROUNDS: Partial<Record<Verdict, vscode.ThemeColor>> = {
+  failing: new vscode.ThemeColor('statusBarItem.errorBackground'),
+  suspect: new vscode.ThemeColor('statusBarItem.warningBackground'),
+};
+
+/** Gives the verdict and what was found, or how far reading is. Also keeps the context keys that the menus depend on. */
 export function registerStatusBar(logs: Logs): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('loopfold.status', vscode.StatusBarAlignment.Left);
   item.name = 'Loopfold';
@@ -27,7 +34,11 @@ export function registerStatusBar(logs: Logs): vscode.Disposable {
       keys.set(key, value);
     }
     if (!log) return item.hide();
-    item.command = isReading ? 'loopfold.stopReading' : 'loopfold.openCondensed';
+    const verdict = isReading ? undefined : log.status?.verdict;
+    item.backgroundColor = verdict && BACKGROUNDS[verdict];
+    item.command = isReading
+      ? 'loopfold.stopReading'
+      : { title: 'Open condensed view', command: 'loopfold.openCondensed', arguments: [{ atTop: true }] };
     if (isReading || !log.status) {
       item.text = isReading
         ? `$(sync~spin) Reading log ${Math.floor(log.progress! * 100)}%`
@@ -36,11 +47,15 @@ export function registerStatusBar(logs: Logs): vscode.Disposable {
         isReading ? `Reading ${log.address.name}. Click to stop.` : `${log.stopped} Click to read it again.`,
       );
     } else {
-      item.text = `$(${log.status.isLive ? 'pulse' : 'fold'}) ${describeStatus(log.status)}`;
-      const formats = Object.entries(log.status.totals.formats).map(
-        ([format, count]) => `${formatCount(count)} ${format}`,
-      );
-      item.tooltip = inert(`${log.address.name}: ${formats.join(', ')}\nClick to open the condensed view.`);
+      const { status } = log;
+      const icon = status.isLive ? 'pulse' : verdict ? VERDICT_ICONS[verdict] : 'fold';
+      item.text = `$(${icon}) ${describeStatus(status)}`;
+      const formats = Object.entries(status.totals.formats).map(([format, count]) => `${formatCount(count)} ${format}`);
+      const about = inert(`${log.address.name}: ${formats.join(', ')}\nClick to open the condensed view.`);
+      item.tooltip = about;
+      void verdictLabel(log).then((label) => {
+        if (label && logs.active?.status === status) item.tooltip = `${label}\n${about}`;
+      });
     }
     item.show();
   };
@@ -52,10 +67,11 @@ export function registerStatusBar(logs: Logs): vscode.Disposable {
   );
 }
 
-function describeStatus({ totals }: LogStatus): string {
+function describeStatus({ totals, verdict }: LogStatus): string {
   const formats = Object.keys(totals.formats).filter((format) => format !== 'text');
   const errors = totals.levels.error + totals.levels.fatal;
   return [
+    verdict?.toUpperCase(),
     formats.slice(0, 2).join(' + ') || 'text',
     describeCycles(totals),
     errors > 0 && counted(errors, 'error line'),

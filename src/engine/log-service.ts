@@ -156,7 +156,8 @@ export class LogService implements WorkerFunctions {
     this.#queries = new Queries({ views, edition, files }, () => this.#filterTools());
     if (!this.#isLive) this.#queries.warmUp();
     this.#gate.open(this.#queries);
-    this.#host.changed({ edition, totals, fileCount: inputs.length, isComplete, isLive: this.#isLive });
+    const verdict = isComplete ? views.whole().verdict : undefined;
+    this.#host.changed({ edition, totals, verdict, fileCount: inputs.length, isComplete, isLive: this.#isLive });
   }
 
   #filterTools(): FilterTools {

@@ -1,3 +1,4 @@
+import type { Verdict } from '../core/findings/verdict';
 import type { Totals } from '../core/present/totals';
 import type { Queries } from './queries';
 
@@ -13,6 +14,8 @@ export interface LogStatus {
   /** Stays while the log only grows. What was shown of another edition says nothing of this one. */
   readonly edition: string;
   readonly totals: Totals;
+  /** Undefined until the whole log is read, since its end decides. */
+  readonly verdict: Verdict | undefined;
   readonly fileCount: number;
   /** False for the first results of a long read. */
   readonly isComplete: boolean;

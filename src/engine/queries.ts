@@ -1,6 +1,6 @@
 import { NONE } from '../core/analysis/kube-object';
 import { describeFinding } from '../core/present/words/findings';
-import { firstOf, type Severity } from '../core/findings/finding';
+import { type Alarm, alarmOf, firstOf } from '../core/findings/finding';
 import { oneLine, printable } from '../core/syntax/payloads/printable';
 import type { Zone } from '../core/present/words/times';
 import { Annotations, type LineSummary, type OutlineEntry } from '../core/present/annotations';
@@ -14,6 +14,7 @@ import type { FilterTools, LogViews } from '../core/present/log-views';
 import { escapeMarkdown } from '../core/present/markdown';
 import { compareWithPrevious, type Comparison } from '../core/present/comparison';
 import { step, type StepTarget } from '../core/present/navigation';
+import { verdictSentence } from '../core/present/words/verdict';
 import { rawWindow, windowOf } from '../core/present/raw-lines';
 import { Timeline } from '../core/present/timeline';
 import type { TimelineData, TimelineQuery, TimeRange } from '../core/present/timeline-data';
@@ -56,7 +57,7 @@ export interface Location {
 
 export interface Problem {
   readonly location: Location;
-  readonly severity: Severity;
+  readonly alarm: Alarm;
   readonly kind: string;
   readonly message: string;
 }
@@ -170,6 +171,11 @@ export class Queries {
     );
   }
 
+  /** The verdict's word and its sentence. */
+  verdict(zone: Zone): string {
+    return verdictSentence(this.#views.whole(zone));
+  }
+
   problems(zone: Zone): Problem[] {
     const { describer, findings } = this.#views.whole(zone);
     // Every cause gets its place before any gets a second.
@@ -179,7 +185,7 @@ export class Queries {
     );
     return chosen.map((finding) => ({
       location: this.#locate(firstOf(finding)),
-      severity: finding.severity,
+      alarm: alarmOf(finding),
       kind: finding.kind,
       message: describeFinding(describer, finding),
     }));

@@ -40,10 +40,11 @@ const STATE_GLYPHS: Readonly<Record<TimelineBar['state'], string>> = {
   deleted: '–',
   unknown: '?',
 };
-const MARK_SHAPES: Readonly<Record<TimelineMark['severity'], string>> = {
+const MARK_SHAPES: Readonly<Record<TimelineMark['alarm'], string>> = {
   error: 'M0-7 7 0 0 7-7 0Z',
   warning: 'M0-7 7 6H-7Z',
   info: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0Z',
+  over: 'M-4-4H4V4H-4Z',
 };
 
 function item(element: SVGElement, time: number, until: number, record: number, text: string): Item {
@@ -72,9 +73,9 @@ function drawTick(x: number, y: number): SVGElement {
   return svg('rect', { class: 'cycle', x: x - TICK.width / 2, y, width: TICK.width, height: TICK.height });
 }
 
-function drawMark(severity: TimelineMark['severity'], x: number): SVGElement {
+function drawMark(alarm: TimelineMark['alarm'], x: number): SVGElement {
   const transform = `translate(${x} ${BAR.y + BAR.height / 2})`;
-  return svg('path', { class: `mark ${severity}`, d: MARK_SHAPES[severity], transform });
+  return svg('path', { class: `mark ${alarm}`, d: MARK_SHAPES[alarm], transform });
 }
 
 export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
@@ -97,8 +98,8 @@ export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
       .map(({ time, record, label }) => item(drawTick(scale.x(time), TICK.y), time, time, record, label)),
     ...lane.findings
       .filter(isInRange)
-      .map(({ severity, time, record, label }) =>
-        item(drawMark(severity, scale.x(time)), time, time, record, `${severity}: ${label}`),
+      .map(({ alarm, time, record, label }) =>
+        item(drawMark(alarm, scale.x(time)), time, time, record, `${alarm}: ${label}`),
       ),
   ];
   const name = `${lane.label}: ${bars.at(-1)?.state ?? 'no state'}, findings in view: ${lane.findings.length}`;
@@ -173,12 +174,12 @@ export function drawLegend(): HTMLElement {
   const entry = (shape: SVGElement, name: string): HTMLElement =>
     html('li', {}, svg('svg', { width: 18, height: 22, 'aria-hidden': 'true' }, shape), name);
   const states = Object.keys(STATE_GLYPHS) as TimelineBar['state'][];
-  const severities = Object.keys(MARK_SHAPES) as TimelineMark['severity'][];
+  const alarms = Object.keys(MARK_SHAPES) as TimelineMark['alarm'][];
   return html(
     'ul',
     { class: 'legend', 'aria-label': 'Legend' },
     ...states.map((state) => entry(drawBar(state, 1, 16), state)),
     entry(drawTick(12, 8), 'cycle'),
-    ...severities.map((severity) => entry(drawMark(severity, 9), `${severity} finding`)),
+    ...alarms.map((alarm) => entry(drawMark(alarm, 9), alarm === 'over' ? 'finding that is over' : `${alarm} finding`)),
   );
 }

@@ -38,7 +38,7 @@ async function viewLinkOn(word: string): Promise<string> {
   const line = frontDocument()
     .getText()
     .split('\n')
-    .findIndex((each) => each.includes(word));
+    .findIndex((each) => each.includes(word) && / {2}(?:L|\S+:)\d+ {2}|list them all/.test(each));
   const links = await vscode.commands.executeCommand<vscode.DocumentLink[]>(
     'vscode.executeLinkProvider',
     frontDocument().uri,

@@ -49,7 +49,7 @@ describe('the job explorer', () => {
           .getDiagnostics(uri)
           .slice(0, 2)
           .map(({ code }) => code),
-        ['pod-failed', 'error'],
+        ['error', 'pod-failed'],
       ),
     );
     await closeEverything();

@@ -19,7 +19,7 @@ import {
 const viewShows = (pattern: RegExp) => eventually(() => assert.match(frontDocument().getText(), pattern));
 const isOnScreen = (word: string) =>
   vscode.window.activeTextEditor!.visibleRanges.some((range) => frontDocument().getText(range).includes(word));
-const rowsOf = (view: string) => view.split('\n').slice(1).join('\n');
+const rowsOf = (view: string) => view.replace(/^\w+\.log/m, '');
 
 describe('following a file', () => {
   afterEach(closeEverything);

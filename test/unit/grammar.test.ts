@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { OnigScanner, OnigString, loadWASM } from 'vscode-oniguruma';
 import { type IGrammar, INITIAL, Registry, parseRawGrammar } from 'vscode-textmate';
+import { SECTIONS } from '../../src/core/present/overview';
 import { FORMATS } from '../../src/core/syntax/formats';
 import { analyse } from '../support/analyse';
 
@@ -13,6 +14,8 @@ const ROLES = {
   object: 'entity.name.type',
   quiet: 'comment',
   message: 'strong',
+  good: 'markup.inserted',
+  title: 'markup.heading',
 };
 type Expected = Partial<Record<keyof typeof ROLES | 'plain', string[]>>;
 
@@ -86,36 +89,57 @@ const WRAPPERS: Record<string, (line: string) => string> = {
   journald: (line) => `Mar  5 10:15:30 node op[1]: ${line}`,
 };
 
-describe('the operator log grammar', () => {
-  let grammar: IGrammar;
+let grammar: IGrammar;
 
-  before(async () => {
-    await loadWASM(readFileSync(require.resolve('vscode-oniguruma/release/onig.wasm')));
-    const registry = new Registry({
-      onigLib: Promise.resolve({
-        createOnigScanner: (patterns) => new OnigScanner(patterns),
-        createOnigString: (text) => new OnigString(text),
-      }),
-      loadGrammar: async () => parseRawGrammar(readFileSync(GRAMMAR, 'utf8'), GRAMMAR),
-    });
-    grammar = (await registry.loadGrammar('source.loopfold'))!;
+async function loadGrammar(path: string, scope: string) {
+  await loadWASM(readFileSync(require.resolve('vscode-oniguruma/release/onig.wasm')));
+  const registry = new Registry({
+    onigLib: Promise.resolve({
+      createOnigScanner: (patterns) => new OnigScanner(patterns),
+      createOnigString: (text) => new OnigString(text),
+    }),
+    loadGrammar: async (wanted) => (wanted === scope ? parseRawGrammar(readFileSync(path, 'utf8'), path) : null),
   });
+  grammar = (await registry.loadGrammar(scope))!;
+}
 
-  function check(line: string, expected: Expected, from = 0) {
-    const { tokens, ruleStack } = grammar.tokenizeLine(line, INITIAL);
-    assert.equal(ruleStack.depth, 1);
-    for (const [role, texts] of Object.entries(expected)) {
-      for (const text of texts) {
-        const start = line.indexOf(text, from);
-        assert.ok(start >= 0, text);
-        for (const { scopes } of tokens.filter((t) => t.endIndex > start && t.startIndex < start + text.length)) {
-          const innermost = scopes.findLast((scope) => scope !== 'strong')!;
-          const found = Object.entries(ROLES).find(([, scope]) => innermost.startsWith(scope));
-          assert.equal(found?.[0] ?? 'plain', role, `${text} in ${line}`);
-        }
+function check(line: string, expected: Expected, from = 0) {
+  const { tokens, ruleStack } = grammar.tokenizeLine(line, INITIAL);
+  assert.equal(ruleStack.depth, 1);
+  for (const [role, texts] of Object.entries(expected)) {
+    for (const text of texts) {
+      const start = line.indexOf(text, from);
+      assert.ok(start >= 0, text);
+      for (const { scopes } of tokens.filter((t) => t.endIndex > start && t.startIndex < start + text.length)) {
+        const innermost = scopes.findLast((scope) => scope !== 'strong')!;
+        const found = Object.entries(ROLES).find(([, scope]) => innermost.startsWith(scope));
+        assert.equal(found?.[0] ?? 'plain', role, `${text} in ${line}`);
       }
     }
   }
+}
+
+describe("the condensed view's grammar", () => {
+  before(() => loadGrammar(require.resolve('../../syntaxes/condensed.tmLanguage.json'), 'source.loopfold-view'));
+
+  it('colours the verdict and the titles, and dims the second line of a finding', () => {
+    check('FAILING  alpha: no route', { error: ['FAILING'], message: ['no route'] });
+    check('SUSPECT  alpha: no route', { warning: ['SUSPECT'] });
+    check('QUIET  nothing is still wrong', { good: ['QUIET'] });
+    for (const title of SECTIONS.map((section) => section.title)) check(title, { title: [title] });
+    check('error    L12  no route', { error: ['error'], plain: ['no route'] });
+    check('              alpha; 10:00:00 to 10:05:00', { quiet: ['alpha; 10:00:00 to 10:05:00'] });
+  });
+
+  it('has no red for what may be over, and does not dim a row that has no time', () => {
+    check('  L12  error: no route (alpha, recovered)', { plain: ['error: no route'] });
+    check('10:00:00  L12  alpha  error: no route', { warning: ['error'] });
+    check('          L1          starting up now; all is well', { plain: ['all is well'] });
+  });
+});
+
+describe('the operator log grammar', () => {
+  before(() => loadGrammar(GRAMMAR, 'source.loopfold'));
 
   for (const [name, wrap] of Object.entries(WRAPPERS)) {
     it(`colours each format (wrapper: ${name})`, () => {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { WIDTH } from '../../src/core/present/overview';
 import type { Bookmark } from '../../src/engine/bookmarks';
 import { analyse, analyseFiles } from '../support/analyse';
 import { failure, reconcile, steady, text, times, zap } from '../support/lines';
@@ -63,9 +64,39 @@ describe("the editor's queries", () => {
   });
 
   it('list a failure as a problem at its line', () => {
-    const [{ location, severity, message }, ...others] = queries.problems('utc');
-    assert.deepEqual([location.line, severity, others], [19, 'error', []]);
+    const [{ location, alarm, message }, ...others] = queries.problems('utc');
+    assert.deepEqual([location.line, alarm, others], [19, 'error', []]);
     assert.match(message, /the disk is full/);
+  });
+
+  it('raise an alarm for what is still wrong, and on no surface for what is over', () => {
+    const failures = times(12, (n) => reconcile(n * 30, 'alpha', failure('the disk is full')));
+    const alarmsOf = (log: string[]) => {
+      const asked = queriesOf(analyse(log));
+      const [section] = asked.tree('utc', []);
+      return [
+        asked.verdict('utc').split(':')[0],
+        section.label,
+        asked.tree('utc', section.path)[0].icon,
+        asked.problems('utc')[0].alarm,
+        asked.timeline({ slices: 10, firstLane: 0, laneCount: 1 }).lanes[0].findings[0].alarm,
+        asked.summaries('utc', [0], undefined, 0)[0].tone,
+      ];
+    };
+    assert.deepEqual(alarmsOf(failures), ['FAILING', 'Still wrong', 'error', 'error', 'error', 'error']);
+    assert.deepEqual(alarmsOf([...failures, ...steady(360, 5, 1)]), ['QUIET', 'Over', 'over', 'over', 'over', 'plain']);
+  });
+
+  it('wrap a long verdict in the condensed view, with both lines leading to its record', async () => {
+    const cause = `the disk is full ${'and then some more '.repeat(5)}of it`;
+    const long = queriesOf(analyse(times(12, (n) => reconcile(n * 30, 'alpha', failure(cause)))));
+    const [first, second] = (await long.page(PLAIN_VIEW, 0, false)).lines;
+    assert.ok(first.text.length <= WIDTH);
+    assert.equal(`${first.text} ${second.text.trim()}`, `FAILING  alpha: ${cause}`);
+    assert.deepEqual(
+      [first, second].map(({ bookmark }) => long.locate(bookmark!).line),
+      [1, 1],
+    );
   });
 
   it('step to findings and cycles, within the filter', async () => {

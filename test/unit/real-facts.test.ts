@@ -52,7 +52,7 @@ describe('the known facts of real logs', () => {
       new Tree(views.whole(), new ObjectIndex(views.analysis, views.summary.findings)).root(),
       [],
     );
-    assert.equal(tree[0].description, '5 warnings, 1 info');
+    assert.deepEqual([tree[0].label, tree[0].description], ['Over', '6 findings']);
     assert.match(tree[1].description, /^only Chief and PS still running/);
   });
 

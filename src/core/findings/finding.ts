@@ -31,6 +31,13 @@ export function isWrong({ standing, severity }: Finding): boolean {
   return standing !== 'over' && severity !== 'info';
 }
 
+/** How a finding is marked: what is over raises no alarm, however grave it was. */
+export type Alarm = Severity | 'over';
+
+export function alarmOf({ standing, severity }: Finding): Alarm {
+  return standing === 'over' ? 'over' : severity;
+}
+
 export function isFailing({ standing, severity }: Finding): boolean {
   return standing === 'ongoing' && severity === 'error';
 }

@@ -99,7 +99,9 @@ export class Annotations {
     const text =
       rows.first[row] === record ? shownRows.text(row) : this.#innerSummaryOf(record, plan.isHead[segment] === 1);
     const hidden = end === undefined ? '' : `  [+${counted(end - line, 'line')}]`;
-    const tone = toneOf(text.parts);
+    const { isWrong } = this.objectIndex;
+    const isAlarming = rows.first[row] === record ? isWrong.row[row] : isWrong.record[record];
+    const tone = isAlarming ? toneOf(text.parts) : 'plain';
     return {
       ...text,
       place: '',

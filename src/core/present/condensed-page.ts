@@ -1,7 +1,7 @@
 import { NONE } from '../analysis/kube-object';
 import { counted } from './words/units';
 import type { CondensedLine, CondensedRows } from './condensed';
-import { overviewOf } from './overview';
+import { overviewOf, WIDTH } from './overview';
 import type { View } from './view';
 
 /** Well within what the editor updates in place. */
@@ -33,14 +33,25 @@ export function condensedPage(
   const body = rows
     .page(page, hiddenFields)
     .map(({ text, record, role }) => ({ text: role === 'more' ? `${text}: list them all` : text, record, role }));
+  const [verdict, ...overview] = overviewOf(view);
   const lines = [
-    ...overviewOf(view),
+    ...wrapped(verdict),
+    ...overview,
     plain(''),
     ...top,
     ...(body.length > 0 ? body : [plain('No records.')]),
     ...link('→ next page', page + 1),
   ];
   return isLive ? withinLength(lines) : lines;
+}
+
+/** The view does not wrap its rows, but the verdict has to be read without scrolling. */
+function wrapped(verdict: CondensedLine): CondensedLine[] {
+  const { text } = verdict;
+  const end = text.lastIndexOf(' ', WIDTH);
+  const indent = 'FAILING  '.length;
+  if (text.length <= WIDTH || end < indent) return [verdict];
+  return [text.slice(0, end), ' '.repeat(indent) + text.slice(end + 1)].map((part) => ({ ...verdict, text: part }));
 }
 
 function withinLength(lines: readonly CondensedLine[]): CondensedLine[] {

@@ -11,7 +11,7 @@ import { describeVerdict } from './words/verdict';
 const MAX_LINES = 25;
 const MAX_WIDTH = 160;
 /** What an editor shows beside its sidebar on a small screen. Only a root cause may run past it. */
-const WIDTH = 124;
+export const WIDTH = 112;
 const MAX_NOTES = 3;
 const MAX_PLACE_LENGTH = 36;
 
@@ -21,7 +21,7 @@ interface Section {
   readonly most: number;
 }
 
-const SECTIONS: readonly Section[] = [
+export const SECTIONS: readonly Section[] = [
   { title: 'Still wrong', takes: (finding) => isWrong(finding) && finding.standing === 'ongoing', most: 6 },
   { title: 'Not settled', takes: (finding) => isWrong(finding) && finding.standing === 'unsettled', most: 3 },
   { title: 'Over', takes: ({ standing }) => standing === 'over', most: 4 },

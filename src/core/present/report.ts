@@ -10,6 +10,7 @@ import type { Describer } from './words/describer';
 import { kindOf } from './words/finding-kinds';
 import { nameInFinding } from './words/findings';
 import { counted, formatCount, headOf } from './words/units';
+import { verdictSentence } from './words/verdict';
 
 /** About two screens of an issue. */
 const MAX_REPORT_BYTES = 8000;
@@ -29,8 +30,8 @@ export interface ReportOptions {
 /** Markdown of a view's overview, evidence and rows. Its describer decides whether secrets are masked. */
 export function reportOf(view: View, { isWhole = false, hiddenFields = [] }: ReportOptions): string {
   const { describer, shownRows } = view;
-  const [verdict, ...overview] = overviewOf(view).map(({ text }) => text);
-  const head = [`### ${escapeMarkdown(verdict.replace('  ', ': '))}`, codeBlock(overview.join('\n'), 'text')];
+  const [, ...overview] = overviewOf(view).map(({ text }) => text);
+  const head = [`### ${escapeMarkdown(verdictSentence(view))}`, codeBlock(overview.join('\n'), 'text')];
   const footer = describer.masksSecrets
     ? 'Tokens, passwords, keys and credentials were masked where they were recognised.'
     : 'Secrets were not masked.';

@@ -27,7 +27,7 @@ export interface TimelineBar extends TimelinePoint {
 }
 
 export interface TimelineMark extends TimelinePoint {
-  readonly severity: 'error' | 'warning' | 'info';
+  readonly alarm: 'error' | 'warning' | 'info' | 'over';
 }
 
 export interface TimelineLane {

@@ -3,6 +3,7 @@ import type { KubeObject } from '../analysis/kube-object';
 import type { Change, Pod } from '../analysis/lifecycle';
 import { timeSpanOf } from '../analysis/time-span';
 import { ensure } from '../bytes/tables';
+import { alarmOf } from '../findings/finding';
 import { describeFinding } from './words/findings';
 import { oneLine } from '../syntax/payloads/printable';
 import { Histogram, sliceAt } from './histogram';
@@ -120,7 +121,7 @@ export class Timeline {
         time: time[record],
         label: describeFinding(describer, finding),
         record,
-        severity: finding.severity,
+        alarm: alarmOf(finding),
       }));
     return {
       cycles: ticks,

@@ -8,7 +8,7 @@ import { controllersNode } from './controller-nodes';
 import { joinPhrases } from './row-layout';
 import { kindOf } from './words/finding-kinds';
 import { describeFinding, extentOf, pointOf } from './words/findings';
-import { type Finding, firstOf, isWrong } from '../findings/finding';
+import { alarmOf, type Finding, firstOf, isWrong } from '../findings/finding';
 import { oneLine } from '../syntax/payloads/printable';
 import type { State } from '../meaning/profiles/vocabulary';
 import { countsLabel, describeChange, podLabel } from './words/changes';
@@ -16,15 +16,18 @@ import type { Describer } from './words/describer';
 import { cohortLabel } from './words/stories';
 import { counted } from './words/units';
 import type { ObjectIndex } from './object-index';
-import { fixed, listOf, type NodeList, type TreeNode } from './tree-node';
+import { SECTIONS } from './overview';
+import { fixed, listOf, type NodeList, type TreeIcon, type TreeNode } from './tree-node';
 import type { View } from './view';
 
 /** More jobs than this are grouped by kind like other objects. */
 const MAX_JOBS_AT_TOP = 30;
 const MAX_OPEN_JOBS = 3;
 const MAX_OPEN_FINDINGS = 10;
+/** A sidebar shows only the start of a label, so an error's root cause has to come early. */
+const LABEL = { usual: 60, most: 240 };
 
-/** The job explorer: findings, then job → replica type → pod, then other objects by kind. */
+/** The job explorer: what is still wrong and what is over, then job → replica type → pod, then other objects by kind. */
 export class Tree {
   readonly #view: View;
   readonly #describer: Describer;
@@ -51,14 +54,19 @@ export class Tree {
       children: () => listOf(this.#objectIndex.folded(objects), (entry) => this.#entryNode(entry, false, false)),
     });
     return fixed([
-      findings.length > 0 && {
-        key: 'findings',
-        label: 'Findings',
-        description: describeSeverities(findings),
-        icon: 'findings',
-        isOpen: findings.length <= MAX_OPEN_FINDINGS || jobs.length === 0,
-        children: () => listOf(findings, (group) => this.#groupNode(group)),
-      },
+      ...SECTIONS.map(({ title, takes }): TreeNode | false => {
+        const groups = findings.filter(([first]) => takes(first));
+        return (
+          groups.length > 0 && {
+            key: title,
+            label: title,
+            description: isWrong(groups[0][0]) ? describeSeverities(groups) : counted(groups.length, 'finding'),
+            icon: 'findings',
+            isOpen: (isWrong(groups[0][0]) && groups.length <= MAX_OPEN_FINDINGS) || jobs.length === 0,
+            children: () => listOf(groups, (group) => this.#groupNode(group)),
+          }
+        );
+      }),
       ...(jobsByKind.size > 0 ? [] : topJobs.map((job) => this.#entryNode(job, true, jobs.length <= MAX_OPEN_JOBS))),
       ...[...jobsByKind].map((kind) => kindNode('jobs ', kind)),
       ...[...others].map((kind) => kindNode('kind ', kind)),
@@ -73,7 +81,7 @@ export class Tree {
     return {
       ...worst,
       key: `${group[0].kind} ${isWrong(group[0])} ${group[0].cause}`,
-      description: `${counted(group.length, unit)} · ${group[0].severity}`,
+      description: `${counted(group.length, unit)} · ${alarmOf(group[0])}`,
       object: undefined,
       children: () => listOf(group, (finding) => this.#findingNode(finding)),
     };
@@ -84,12 +92,12 @@ export class Tree {
     const { kind, severity, object, records } = finding;
     return {
       key: `${kind} ${object?.key} ${describer.placeOf(firstOf(finding))}`,
-      label: pointOf(describer, finding) + extentOf(describer, finding),
-      description: [object && describer.nameOf(object), describer.times.of(firstOf(finding)), severity]
+      label: pointOf(describer, finding, LABEL.usual, LABEL.most) + extentOf(describer, finding),
+      description: [object && describer.nameOf(object), describer.times.of(firstOf(finding)), alarmOf(finding)]
         .filter(Boolean)
         .join(' · '),
       tooltip: `${severity}, ${kind}\n${describeFinding(describer, finding)}`,
-      icon: severity,
+      icon: alarmOf(finding),
       record: firstOf(finding),
       object: object && filterValue(object),
       children:
@@ -115,7 +123,7 @@ export class Tree {
       key: `like ${filterValue(first)}`,
       label: cohortLabel(entry),
       description: [statuses.size === 1 && [...statuses][0], `${first.name}, …`].filter(Boolean).join(' · '),
-      icon: states.stateOf(first),
+      icon: this.#iconOf(states.stateOf(first), first),
       record: first.first,
       children: () => listOf(entry, (member) => this.#objectNode(member, false, false)),
     };
@@ -145,7 +153,7 @@ export class Tree {
         .filter((line) => !!line)
         .map((line) => oneLine(line as string))
         .join('\n'),
-      icon: states.stateOf(object),
+      icon: this.#iconOf(states.stateOf(object), object),
       record:
         lifecycle?.history.findLast(({ about, isImplied }) => about === 'object' && !isImplied)?.record ?? object.first,
       object: filterValue(object),
@@ -184,7 +192,7 @@ export class Tree {
               key: `${index}`,
               label: `From ${this.#describer.times.of(first) || this.#describer.placeOf(first)}`,
               description: `${state} · UID ${uid}`,
-              icon: state,
+              icon: pastIcon(state),
               record: first,
             })),
         },
@@ -249,7 +257,7 @@ export class Tree {
         key: `replicas ${type}`,
         label: replicas?.type ?? (type || 'Pods'),
         description: state === 'succeeded' ? `${counted(members.length, 'pod')} succeeded` : amount,
-        icon: state,
+        icon: this.#iconOf(state, object),
         record: replicas?.last ?? members[0].first,
         isOpen: lifecycle.pods.size <= 8,
         children: members.length > 0 ? () => listOf(members, (pod) => this.#podNode(pod, object)) : undefined,
@@ -269,7 +277,7 @@ export class Tree {
       key: pod.name,
       label: podLabel(pod, job),
       description: words.filter(Boolean).join(' · '),
-      icon: state,
+      icon: this.#iconOf(state, job),
       record: history.at(-1)?.record ?? pod.first,
       object: object && filterValue(object),
       children:
@@ -281,11 +289,17 @@ export class Tree {
     };
   }
 
+  /** A failed state is no alarm once all that was found about its object is over. */
+  #iconOf(state: State, object: KubeObject): TreeIcon {
+    const isOver = this.#objectIndex.findings.get(object)?.every((finding) => !isWrong(finding));
+    return isOver ? pastIcon(state) : state;
+  }
+
   #changeNodes(changes: readonly Change[]): NodeList {
     return listOf(changes, (change, index) => ({
       key: `${index}`,
       label: `${this.#describer.times.of(change.record)} ${describeChange(change)}`.trim(),
-      icon: change.counts ? 'line' : change.state,
+      icon: change.counts ? 'line' : pastIcon(change.state),
       record: change.record,
     }));
   }
@@ -293,6 +307,10 @@ export class Tree {
 
 export function filterValue({ distinctKind: kind, key }: KubeObject): string {
   return kind ? `${kind}/${key}` : key;
+}
+
+function pastIcon(state: State): TreeIcon {
+  return state === 'failed' ? 'failed-before' : state;
 }
 
 function historyOf({ history, pods, formerPods }: Lifecycle): Change[] {
@@ -310,12 +328,8 @@ function describeState({ status, state, replicas }: Lifecycle): string {
 
 function describeSeverities(groups: readonly FindingGroup[]): string {
   const count = (severity: string): number => groups.filter(([worst]) => worst.severity === severity).length;
-  const [errors, warnings, infos] = [count('error'), count('warning'), count('info')];
-  return [
-    errors > 0 && counted(errors, 'error'),
-    warnings > 0 && counted(warnings, 'warning'),
-    infos > 0 && `${infos} info`,
-  ]
+  const [errors, warnings] = [count('error'), count('warning')];
+  return [errors > 0 && counted(errors, 'error'), warnings > 0 && counted(warnings, 'warning')]
     .filter(Boolean)
     .join(', ');
 }

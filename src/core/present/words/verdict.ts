@@ -22,3 +22,8 @@ export function describeVerdict({ verdict, findings, describer, summary, conditi
   const rest = others > 0 ? ` (+${counted(others, 'more problem')})` : '';
   return name + pointOf(describer, finding, LENGTH.usual - name.length, LENGTH.most - name.length - rest.length) + rest;
 }
+
+/** The verdict's word and its sentence, for where there are no columns. */
+export function verdictSentence(view: View): string {
+  return `${view.verdict.toUpperCase()}: ${describeVerdict(view)}`;
+}
