@@ -9,6 +9,8 @@ const pem = (edge: string) => `-----${edge} RSA PRIVATE` + ' KEY-----';
 const quote = (text: string) => JSON.stringify(text);
 
 const LEAKS = [
+  `using credentials ada/${S}`,
+  `Secret diff: {"dsn":"${S}"}`,
   `password=${S} user=ada`,
   `password="two ${S} words"`,
   `password='it''s ${S}'`,
@@ -127,6 +129,7 @@ const LEAKS = [
 ];
 
 const ORDINARY = [
+  'using credentials shop/db-login',
   'secret "db" not found',
   'secretName=tls tokenPath=/var/run/token',
   'cannot fetch token: Post "https://example.com:443/token": EOF',

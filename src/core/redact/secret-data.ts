@@ -12,6 +12,8 @@ const GO_VALUE = /\bmap\[|\[\](?:uint8|byte)[({]|\[(?:\d{1,3} ){3}|\{\s{0,20}0x[
 const OTHER_MEMBER = /(?:[A-Z]\w*:|[lL]abels|[aA]nnotations|[sS]elector)[\s\\"':=]*$/;
 const LOOK_BACK = 40;
 const CHANGED_LINE = /(?:^|\n|⏎|(?<!\\)(\\+)n)(?:\+|-(?! \w))(?:\s|\\+t){1,40}\\{0,8}"?([\w.-]{1,253})\\{0,8}"?: +/g;
+const ANNOUNCEMENT =
+  /\bsecret (?:diff|patch|changes?|contents?|values?)[:=]? ?(?=\{(?![^}]{0,20}(?:data|kind|apiVersion)\W))/gi;
 const METADATA = /^(?:name|namespace|kind|apiVersion|type|uid|resourceVersion|generation|immutable|\w+Timestamp)$/i;
 
 /** Whether a text speaks of a Secret, so that any data in it may be the Secret's. */
@@ -29,7 +31,7 @@ export function isDataKey(key: string, isAboutSecret: boolean): boolean {
 }
 
 export function findSecretData(text: string): Span[] {
-  return [...goValues(text), ...changedValues(text)];
+  return [...goValues(text), ...changedValues(text), ...announcedValues(text)];
 }
 
 function* goValues(text: string): Generator<Span> {
@@ -41,6 +43,17 @@ function* goValues(text: string): Generator<Span> {
     const span = containerSpan(text, opening.endsWith('(') ? index + opening.length - 1 : index);
     if (!span) continue;
     GO_VALUE.lastIndex = Math.max(span.end, GO_VALUE.lastIndex);
+    yield span;
+  }
+}
+
+/** A bare map after words that say whose it is. */
+function* announcedValues(text: string): Generator<Span> {
+  ANNOUNCEMENT.lastIndex = 0;
+  while (ANNOUNCEMENT.test(text)) {
+    const span = containerSpan(text, ANNOUNCEMENT.lastIndex);
+    if (!span) continue;
+    ANNOUNCEMENT.lastIndex = span.end;
     yield span;
   }
 }

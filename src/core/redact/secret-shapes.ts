@@ -38,6 +38,8 @@ const SHAPES: readonly RegExp[] = [
     'dgi',
   ),
   /\bcredentials \\{0,8}["']?[\w.@-]{1,100}:(?!\d{1,5}\b|\/)([^\s"'\\]{4,})/dgi,
+  // With a slash it may be a namespace and a name, which have no capitals.
+  /\b[cC]redentials \\{0,8}["']?[\w.@-]{1,100}\/(?=[a-z\d]{0,40}[A-Z!@#$%^&*])([^\s"'\\/]{6,})(?![^\s"'\\])/dg,
   /\b[A-Z_]{0,60}(?:PASSWORD|TOKEN|SECRET|_KEY)\\{0,8}"? (?:changed from|has (?:the )?value) \\{0,8}"?([^\s"\\]+(?:\\{0,8}"? to \\{0,8}"?[^\s"\\]+)?)/dg,
   /\b[sS]ecret [^\n]{0,200}? value:? \\{0,8}"([^"\\\n]{1,512})/dg,
   // No word of a sentence has a capital or a sign inside it.
