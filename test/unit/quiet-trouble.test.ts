@@ -27,6 +27,16 @@ const gadget = (seconds: number, message = 'Reconciling', fields: object = {}) =
   });
 const beside = (lines: string[]) => inOrder([...lines, ...times(90, (n) => gadget(n * 20 + 7))]);
 
+describe('a fight of which one side is logged', () => {
+  const scaling = (...more: ReturnType<typeof failure>[]) =>
+    times(10, (n) => reconcile(n * 30, 'alpha', 'Scaling workers from 5 to 3', ...more));
+
+  it('is the same change made again and again', () =>
+    only('flapping', scaling(), 'warning', true, /from 5 to 3" does not hold.*10 times in 4m30s/));
+
+  it('is not a change that fails', () => assert.deepEqual(found('flapping', scaling(failure('denied'))), []));
+});
+
 describe('silence', () => {
   const ticks = (from: number, count: number) => times(count, (n) => klog(from + n * 10, 'tick'));
 

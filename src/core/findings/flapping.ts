@@ -1,9 +1,10 @@
 import type { Analysis } from '../analysis/analysis';
 import { controllerOf } from '../analysis/controllers';
-import { NONE } from '../analysis/kube-object';
+import { type KubeObject, NONE } from '../analysis/kube-object';
+import { Outcome } from '../analysis/outcomes';
 import { ensure, Groups } from '../bytes/tables';
 import { PIECE } from '../index/record-table';
-import { steadyPartOf, undoing, type Write, writeOf } from '../meaning/writes';
+import { replacesValue, steadyPartOf, undoing, type Write, writeOf } from '../meaning/writes';
 import type { Finding } from './finding';
 import { paceOf } from './pace';
 
@@ -21,7 +22,7 @@ const MAX_WRITES = 40;
 export interface FlappingDetails {
   /** The object comes and goes, rather than a value. */
   readonly isExistence: boolean;
-  /** The latest record of each side, and the fields that hold the value. */
+  /** The latest record of each side, which is one record if the other side is not in the log; and the fields that hold the value. */
   readonly sides: readonly [number, number];
   readonly keys: readonly string[];
   readonly rounds: number;
@@ -35,7 +36,7 @@ interface Side {
   readonly records: readonly number[];
 }
 
-/** Two writes to one thing that keep undoing each other. */
+/** Two writes to one thing that keep undoing each other, or one that keeps being undone. */
 export function findFlapping(analysis: Analysis): Finding<FlappingDetails>[] {
   const findings: Finding<FlappingDetails>[] = [];
   for (const sides of recurringWrites(analysis)) {
@@ -51,11 +52,12 @@ export function findFlapping(analysis: Analysis): Finding<FlappingDetails>[] {
     // "Creating", "Created" and an event tell of one write.
     const targets = new Set<string>();
     for (const finding of ofObject) if (targets.size < targets.add(finding.cause).size) findings.push(finding);
+    if (ofObject.length === 0) findings.push(...oneSided(analysis, sides));
   }
   return findings;
 }
 
-/** For each object that has several, and for the records that name none. */
+/** For each object that has any, and for the records that name none. */
 function* recurringWrites(analysis: Analysis): Generator<Side[]> {
   const { log, sayings, objects } = analysis;
   const { statement } = log;
@@ -81,7 +83,7 @@ function* recurringWrites(analysis: Analysis): Generator<Side[]> {
     const bySaying = new Map<number, number[]>();
     for (const record of byObject.of(group)) ensure(bySaying, sayings.ofRecord[record], () => []).push(record);
     const recurring = [...bySaying].filter(([, { length }]) => length >= MIN_ROUNDS);
-    if (recurring.length < 2) continue;
+    if (recurring.length === 0) continue;
     yield recurring
       .sort(([, a], [, b]) => b.length - a.length)
       .slice(0, MAX_WRITES)
@@ -131,6 +133,46 @@ function flappingOf(analysis: Analysis, one: Side, other: Side): Finding<Flappin
     recovered: undefined,
     details: { isExistence, sides: [flips[flips.length - 2], last], keys, rounds: flips.length >> 1, lasted },
   };
+}
+
+/** A controller's own log shows only its side of a fight. */
+function oneSided(analysis: Analysis, sides: readonly Side[]): Finding<FlappingDetails>[] {
+  const { log, sayings, objects, cycles, outcomes } = analysis;
+  const isOnlyOfItsPattern = (side: Side): boolean =>
+    sides.every(
+      (other) => other === side || sayings.patternOf(other.records[0]) !== sayings.patternOf(side.records[0]),
+    );
+  const side = sides.find((each) => replacesValue(each.write) && isOnlyOfItsPattern(each));
+  if (!side) return [];
+  const { occurrences, isKeptUp, gap } = paceOf(analysis, side.records);
+  const last = occurrences[occurrences.length - 1];
+  const object = objects.list[writtenTo(analysis, last)] as KubeObject | undefined;
+  // A write that fails is tried again without having been undone.
+  const fails =
+    cycles.ofRecord[last] === NONE
+      ? object && analysis.errorsOf[object.id] > 0
+      : outcomes.is(cycles.ofRecord[last], Outcome.Failed);
+  if (!object || fails || occurrences.length < 2 * MIN_ROUNDS || gap >= HOLDS) return [];
+  return [
+    {
+      kind: 'flapping',
+      severity: 'warning',
+      standing: isKeptUp ? 'ongoing' : 'over',
+      isSymptom: false,
+      object,
+      cause: `${sayings.patternOf(last)}`,
+      records: occurrences,
+      count: occurrences.length,
+      recovered: undefined,
+      details: {
+        isExistence: false,
+        sides: [last, last],
+        keys: [...side.write.fields.keys()].filter((key) => /^(?:old|new|previous|from$|to$)/.test(key)),
+        rounds: occurrences.length,
+        lasted: log.timeBetween(occurrences[0], last),
+      },
+    },
+  ];
 }
 
 /** The records at which one side takes over from the other, in the latest stretch that has enough of them. */

@@ -76,6 +76,23 @@ export function steadyPartOf(one: Write, other: Write): Write | undefined {
   return { ...one, fields, words: one.words.map((word, at) => (word === other.words[at] ? word : '')) };
 }
 
+/** Whether a write names the value that it replaces. To be made again, it must have been undone. */
+export function replacesValue({ action, isStatus, words, fields }: Write): boolean {
+  const valueUnder = (key: RegExp): string | undefined => [...fields].find(([each]) => key.test(each))?.[1];
+  const at = words.findIndex((word, index) => ARROW.test(word) || (word === 'to' && words[index - 2] === 'from'));
+  const [old, now] =
+    at > 0 ? [words[at - 1], words.at(at + 1)] : [valueUnder(/^(?:old|from$|previous)/), valueUnder(/^(?:new|to$)/)];
+  return (
+    action === 'set' &&
+    !isStatus &&
+    !!old &&
+    !!now &&
+    old !== now &&
+    !PASSING_STATE.test(old) &&
+    !PASSING_STATE.test(now)
+  );
+}
+
 /** If each of two writes undoes the other: the keys of the fields that hold the value, which may be none. */
 export function undoing(one: Write, other: Write): string[] | undefined {
   const keys = [...one.fields].flatMap(([key, value]) => ((other.fields.get(key) ?? value) === value ? [] : key));

@@ -35,5 +35,7 @@ export function describeFlapping({ details }: Finding<FlappingDetails>, describe
   const isOneMessage = quotes[0] === quotes[1] && keys.length > 0;
   const [one, other] = isOneMessage ? values : quotes.map((quote, side) => `${quote} ${values[side]}`.trimEnd());
   const pace = `${counted(rounds, 'time')}${lasted > 0 ? ` in ${formatDuration(lasted)}` : ''}`;
+  if (sides[0] === sides[1])
+    return `${`${quotes[0]} ${values[0]}`.trimEnd()} does not hold: the same change was made ${pace}`;
   return `${isExistence ? 'alternates' : 'flips'} between ${one} and ${other}${isOneMessage ? ` in ${quotes[0]}` : ''}, back and forth ${pace}`;
 }
