@@ -96,6 +96,10 @@ describe('an object that stops short', () => {
     assert.deepEqual(brief(endingAt(900, [...sweep(), ...services])), []);
   });
 
+  it('is not one of which the log has only the end', () => {
+    assert.deepEqual(brief(endingAt(900, [...volumes(), ...reconcile(0, 'old', 'Attaching disk')])), []);
+  });
+
   it('is found by its lines where there are no states, unless it took another turn', () => {
     const withOne = (step: string) => brief(endingAt(200, [...volumes(), ...volume(2, 'odd', step)]));
     assert.deepEqual(withOne('Attaching disk'), ['stuck error demo/odd']);

@@ -19,6 +19,11 @@ export interface Milestone {
 /** Milestones by a hash of what they are, without names. Their order does not count. */
 export type Story = ReadonlyMap<number, Milestone>;
 
+/** A story's milestones with their keys, as they happened. */
+export function inOrder(story: Story): [key: number, milestone: Milestone][] {
+  return [...story].sort(([, a], [, b]) => a.record - b.record);
+}
+
 /** Tells what happened to an object. Stories are made on demand, as a log can have a million objects. */
 export class Stories {
   readonly #analysis: Analysis;

@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import type { Peers } from '../analysis/cohorts';
 import type { KubeObject } from '../analysis/kube-object';
-import type { Milestone, Story } from '../analysis/stories';
+import { inOrder, type Milestone, type Story } from '../analysis/stories';
 import { Routine } from '../meaning/routine';
 
 /** Fewer than this set no standard. */
@@ -46,20 +46,24 @@ function laggardsAmong(analysis: Analysis, peers: Peers): Laggard[] {
   if (key === undefined || !goal || peers.cohorts[0].length === peers.members.length) return [];
   const startOf = (object: KubeObject): number =>
     log.time[Math.max(object.first, states.lifecycleOf(object)?.born ?? 0)];
+  const [[opening]] = inOrder(usual);
   const durations: number[] = [];
   const short: [KubeObject, Story][] = [];
   for (const object of peers.members) {
     const story = peers.storyOf(object);
     const arrival = story.get(key);
     if (arrival) durations.push(Math.max(log.time[arrival.record] - startOf(object), 0));
-    else if (!isAtRest(analysis, object) && isOnTheWay(analysis, story, usual)) short.push([object, story]);
+    else if (story.has(opening) && !isAtRest(analysis, object) && isOnTheWay(analysis, story, usual))
+      short.push([object, story]);
   }
   const needed = durations.reduce((longest, each) => Math.max(longest, each), 0);
   if (durations.length < MIN_ARRIVED || !(needed >= MIN_PROGRESS)) return [];
   const laggards = short.flatMap(([object, story]): Laggard[] => {
     const lasted = log.latestTime - startOf(object);
-    const reached = latestOf([...story.values()].filter(({ type }) => type !== 'trouble'));
+    const reached = inOrder(story).findLast(([, { type }]) => type !== 'trouble')?.[1];
     if (!reached || !(lasted >= Math.max(LATE * needed, MIN_LATE))) return [];
+    // Without states, one report of a success is as good an end as another.
+    if (goal.type === 'step' && log.statementOf(reached.record).traits.isSuccess) return [];
     return [{ object, reached, goal, arrived: durations.length, needed, lasted }];
   });
   return laggards.length * ARRIVED_FOR_EACH_LAGGARD <= durations.length ? laggards : [];
@@ -67,7 +71,7 @@ function laggardsAmong(analysis: Analysis, peers: Peers): Laggard[] {
 
 /** Where a story leads: its last good state or, without one, its last report of a success. */
 function goalOf({ log }: Analysis, story: Story): [number, Milestone] | undefined {
-  const milestones = [...story].sort(([, a], [, b]) => b.record - a.record);
+  const milestones = inOrder(story).reverse();
   const isSuccess = ({ type, record }: Milestone): boolean => {
     const { isSuccess, routine } = log.statementOf(record).traits;
     return type === 'step' && isSuccess && routine !== Routine.Work;
@@ -78,17 +82,10 @@ function goalOf({ log }: Analysis, story: Story): [number, Milestone] | undefine
   );
 }
 
-/** Whether a story began as the usual one does, and has taken no other turn than to wait or to go wrong. */
+/** Whether a story has taken no other turn than the usual one, but to wait or to go wrong. */
 function isOnTheWay({ log }: Analysis, story: Story, usual: Story): boolean {
-  let isBegun = false;
-  for (const [key, { type, record, change }] of story) {
-    if (usual.has(key)) isBegun = true;
-    else if (type === 'state' && change!.state !== 'pending') return false;
-    else if (type === 'step' && !log.statementOf(record).traits.isWait) return false;
-  }
-  return isBegun;
-}
-
-function latestOf(milestones: readonly Milestone[]): Milestone | undefined {
-  return milestones.toSorted((a, b) => a.record - b.record).at(-1);
+  return [...story].every(([key, { type, record, change }]) => {
+    if (usual.has(key) || type === 'pods' || type === 'trouble') return true;
+    return type === 'state' ? change!.state === 'pending' : log.statementOf(record).traits.isWait;
+  });
 }

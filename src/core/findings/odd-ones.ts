@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import type { Peers } from '../analysis/cohorts';
 import type { KubeObject } from '../analysis/kube-object';
-import type { Milestone, Story } from '../analysis/stories';
+import { inOrder, type Milestone, type Story } from '../analysis/stories';
 import type { Finding } from './finding';
 import { isAtRest, laggardsOf } from './laggards';
 
@@ -55,7 +55,6 @@ function oddOnesAmong(analysis: Analysis, peers: Peers, stuck: ReadonlySet<KubeO
 
 /** The first milestone in which a story differs. What it lacks counts only if it has ended, and may else yet come. */
 function partingOf(story: Story, usual: Story, hasEnded: boolean): number | undefined {
-  const inOrder = (each: Story): [number, Milestone][] => [...each].sort(([, a], [, b]) => a.record - b.record);
   const added = inOrder(story).find(([key, { times }]) => times > (usual.get(key)?.times ?? 0));
   if (added || !hasEnded) return added?.[0];
   // The log may have begun in the middle of its story.

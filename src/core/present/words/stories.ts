@@ -7,7 +7,8 @@ import type { Describer } from './describer';
 import { shortenedError } from './error-text';
 import { counted, formatCount, formatDuration } from './units';
 
-const TEXT_LENGTH = 140;
+const WAIT_LENGTH = 140;
+const MILESTONE_LENGTH = 70;
 
 export function cohortLabel(cohort: Cohort): string {
   return `${formatCount(cohort.length)} × ${cohort[0].distinctKind || 'object'}, alike`;
@@ -15,7 +16,7 @@ export function cohortLabel(cohort: Cohort): string {
 
 export function describeStuck({ details, records, standing }: Stuck, describer: Describer): string {
   if ('waited' in details)
-    return `${standing === 'ongoing' ? '' : 'perhaps '}stuck for ${formatDuration(details.waited)}: ${lineOf(describer, records[records.length - 1])}`;
+    return `${standing === 'ongoing' ? '' : 'perhaps '}stuck for ${formatDuration(details.waited)}: ${shortenedError(lineOf(describer, records[records.length - 1]), WAIT_LENGTH)}`;
   const { reached, goal, arrived, needed, lasted } = details;
   const theirs = `${formatCount(arrived)} others got there within ${formatDuration(needed)}`;
   return `stuck short of ${describeMilestone(describer, goal)} after ${formatDuration(lasted)}, where ${theirs}; its last step was ${describeMilestone(describer, reached)}`;
@@ -29,11 +30,14 @@ export function describeParting({ details: { own, usual, others } }: Finding<Par
 
 /** Without its object's name, so that it can stand for a whole cohort. */
 function describeMilestone(describer: Describer, { type, record, change, times }: Milestone): string {
-  if (!change) return `"${describer.withoutOwnName(lineOf(describer, record), record)}"`;
+  if (!change) {
+    const line = lineOf(describer, record).replaceAll(describer.analysis.objectOf(record)!.name, '*');
+    return `"${shortenedError(line, MILESTONE_LENGTH)}"`;
+  }
   if (type === 'state') return change.about === 'life' ? 'created again' : `"${change.to}"`;
   return `${counted(times, 'pod')} ${change.exitCode === undefined ? change.to : `exited with code ${change.exitCode}`}`;
 }
 
 function lineOf(describer: Describer, record: number): string {
-  return shortenedError(describer.headline(describer.entry(record), describer.analysis.objectOf(record)), TEXT_LENGTH);
+  return describer.headline(describer.entry(record), describer.analysis.objectOf(record));
 }
