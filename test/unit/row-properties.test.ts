@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { Log } from '../../src/core/analysis/log';
-import { RowKind } from '../../src/core/analysis/own-rows';
+import { isOfCycles } from '../../src/core/analysis/own-rows';
 import { LogViews } from '../../src/core/present/log-views';
 import { analyse, bytesOf, growingFile, resultOf, rowsOf, summaryOf } from '../support/analyse';
 import { busyLog } from '../support/busy-log';
@@ -40,8 +40,8 @@ describe('the rows of any log', () => {
         let cyclesTold = 0;
         for (const [index, row] of shownRows.rows.entries()) {
           const records = members[index];
-          const count = Number(/^×(\d+)|^(\d+) records/.exec(shownRows.text(row).count)?.slice(1).join('') ?? 1);
-          const isRun = (rows.kind[row] as RowKind) === RowKind.Run;
+          const count = Number(/^×(\d+)|^(\d+) (?:records|lines)/.exec(shownRows.text(row).count)?.slice(1).join('') ?? 1);
+          const isRun = isOfCycles(rows.kind[row]);
           assert.equal(count, isRun ? new Set(records.map((record) => cycles.ofRecord[record])).size : records.length);
           cyclesTold += isRun
             ? count

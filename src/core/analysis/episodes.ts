@@ -4,8 +4,8 @@ import type { RowInputs } from './own-rows';
 import { SETTLED } from './runs';
 
 /** The steps of one piece of work follow each other within this time, and all take no longer than that. */
-const MAX_PAUSE = 1000;
-const MAX_LENGTH = 10_000;
+export const MAX_PAUSE = 1000;
+export const MAX_LENGTH = 10_000;
 
 /** What a row would hold if it stood alone. */
 export interface Candidate {

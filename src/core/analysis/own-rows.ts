@@ -19,6 +19,21 @@ export enum RowKind {
   Late,
   /** Several of the above that are one object's work of one moment. */
   Episode,
+  /** Successive lines of text. */
+  Passage,
+  /** What one line of code said with ever other values. */
+  Variations,
+  /** One cause, met by several callers. */
+  Outage,
+  /** Lines that begin together and end together. */
+  Companions,
+  /** Cycles that come to the same by other steps. */
+  Retelling,
+}
+
+/** Whether a row's repeats are cycles, and not records. */
+export function isOfCycles(kind: RowKind): boolean {
+  return kind === RowKind.Run || kind === RowKind.Retelling;
 }
 
 export function isRoutine(kind: RowKind): boolean {

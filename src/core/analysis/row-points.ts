@@ -8,6 +8,8 @@ import { worstOutlier } from './trends';
 
 const MAX_EPISODE_CHANGES = 3;
 const MAX_EPISODE_LINES = 2;
+/** Besides its first. */
+const MAX_PASSAGE_LINES = 3;
 
 /** The points of the row that begins with `record`. Records that are not shown are left out. */
 export function pointsOfRow(analysis: Analysis, record: number, isShown: (record: number) => boolean): Point[] {
@@ -25,15 +27,49 @@ export function pointsOfRow(analysis: Analysis, record: number, isShown: (record
 }
 
 function newsOfRow(analysis: Analysis, record: number, isShown: (record: number) => boolean): Point[] {
-  const { rows, ownRows } = analysis;
+  const { rows, ownRows, sayings, log } = analysis;
   const row = rows.ofRecord[record];
-  if ((rows.kind[row] as RowKind) !== RowKind.Episode) return pointsOfOwnRow(analysis, record, isShown);
-  const seen = new Set<number>();
-  const firsts = [...rows.recordsOf(row)].filter(
-    (each) => isShown(each) && seen.size < seen.add(ownRows.ofRecord[each]).size,
-  );
-  const members = firsts.map((first) => pointsOfOwnRow(analysis, first, isShown));
-  return members.length === 1 ? members[0] : pointsOfEpisode(analysis, members);
+  const kind: RowKind = rows.kind[row];
+  const firstsBy = (keyOf: (record: number) => number): number[] => {
+    const seen = new Set<number>();
+    return [...rows.recordsOf(row).filter((each) => isShown(each) && seen.size < seen.add(keyOf(each)).size)];
+  };
+  const firstsOfParts = (): number[] => firstsBy((each) => rows.waveOf[ownRows.ofRecord[each]]);
+  switch (kind) {
+    case RowKind.Episode:
+    case RowKind.Companions: {
+      const members = firstsOfParts().map((first) => pointsOfOwnRow(analysis, first, isShown));
+      return members.length === 1 ? members[0] : pointsOfEpisode(analysis, members);
+    }
+    case RowKind.Passage: {
+      const [head, ...rest] = firstsOfParts();
+      const next = rest.slice(0, MAX_PASSAGE_LINES).map((each, rank): Point => ({ type: 'line', record: each, rank }));
+      return [...pointsOfOwnRow(analysis, head, isShown), ...next, ...moreOf(rest.length - next.length, 'lines')];
+    }
+    case RowKind.Variations:
+      return [lineAt(record), ...moreOf(firstsBy((each) => sayings.patternOf(each)).length - 1, 'wordings')];
+    case RowKind.Outage: {
+      const firsts = firstsBy((each) => sayings.patternOf(each));
+      const gravest = firsts.reduce((a, b) => (log.statementOf(b).rank > log.statementOf(a).rank ? b : a));
+      const others = firsts.filter((each) => each !== gravest);
+      return others.length > 0 ? [lineAt(gravest), { type: 'same-cause', records: others, told: gravest }] : [lineAt(gravest)];
+    }
+    case RowKind.Retelling: {
+      const points = pointsOfOwnRow(analysis, record, isShown);
+      const shared = points.filter((point) =>
+        'record' in point
+          ? point.type !== 'gone' && log.statementOf(point.record).problem
+          : point.type === 'states' || (point.type === 'more' && point.of === 'problems'),
+      );
+      return shared.length > 0 && firstsOfParts().length > 1 ? [...shared, { type: 'other-steps' }] : points;
+    }
+    default:
+      return pointsOfOwnRow(analysis, record, isShown);
+  }
+}
+
+function moreOf(count: number, of: 'lines' | 'wordings'): Point[] {
+  return count > 0 ? [{ type: 'more', count, of }] : [];
 }
 
 /** All changes of its members, and the most telling of their lines. */

@@ -1,7 +1,13 @@
 import { Groups } from '../bytes/tables';
+import { gatherCompanions } from './companions';
+import { Drafts, Holds } from './drafts';
 import { Episodes } from './episodes';
 import { NONE } from './kube-object';
+import { gatherOutages } from './outages';
 import { isRoutine, type OwnRows, type RowInputs, RowKind } from './own-rows';
+import { gatherPassages } from './passages';
+import { gatherRetellings } from './retellings';
+import { gatherVariations } from './variations';
 import { Waves } from './waves';
 
 /** The things that happened, numbered by their first records. */
@@ -11,19 +17,30 @@ export class Rows {
   readonly ofRecord: Int32Array;
   readonly kind: Uint8Array;
   readonly first: Int32Array;
+  /** By own row: the first one of its wave, or else itself. */
+  readonly waveOf: Int32Array;
   #records: Groups | undefined;
 
   constructor(inputs: RowInputs, ownRows: OwnRows) {
-    const { leader, isEpisode } = gather(inputs, ownRows);
+    const { waveOf, isInWave } = findWaves(inputs, ownRows);
+    this.waveOf = waveOf;
+    const drafts = new Drafts(inputs, ownRows, waveOf);
+    gatherEpisodes(inputs, drafts, isInWave);
+    gatherPassages(inputs, ownRows, drafts, waveOf);
+    gatherOutages(inputs, drafts);
+    gatherRetellings(inputs, ownRows, drafts);
+    gatherVariations(inputs, drafts);
+    gatherCompanions(inputs, drafts);
     this.kind = new Uint8Array(ownRows.count);
     this.first = new Int32Array(ownRows.count);
     const rowOfOwn = new Int32Array(ownRows.count);
     let count = 0;
     for (let own = 0; own < ownRows.count; own++) {
-      if (!ownRows.isUsed(own)) continue;
-      rowOfOwn[own] = leader[own] === own ? count++ : rowOfOwn[leader[own]];
-      if (leader[own] !== own) continue;
-      this.kind[count - 1] = isEpisode[own] === 1 ? RowKind.Episode : ownRows.kind[own];
+      const leader = drafts.joinedBy(own);
+      if (leader === NONE) continue;
+      rowOfOwn[own] = leader === own ? count++ : rowOfOwn[leader];
+      if (leader !== own) continue;
+      this.kind[count - 1] = drafts.kind[own];
       this.first[count - 1] = ownRows.first[own];
     }
     this.count = count;
@@ -36,10 +53,9 @@ export class Rows {
   }
 }
 
-/** Gathers rows into waves, and those that are in none into episodes. `leader` is the row that each one joins. */
-function gather(inputs: RowInputs, ownRows: OwnRows): { leader: Int32Array; isEpisode: Uint8Array } {
-  const { log, cycles } = inputs;
-  const { count, kind, first, earlier, ofRecord: ownRowOf } = ownRows;
+function findWaves(inputs: RowInputs, ownRows: OwnRows): { waveOf: Int32Array; isInWave: (own: number) => boolean } {
+  const { cycles } = inputs;
+  const { count, kind, first, earlier } = ownRows;
   const canGather = (row: number): boolean =>
     ownRows.isUsed(row) && !isRoutine(kind[row]) && (kind[row] as RowKind) !== RowKind.Prose;
   const waves = new Waves(inputs, count);
@@ -48,28 +64,22 @@ function gather(inputs: RowInputs, ownRows: OwnRows): { leader: Int32Array; isEp
     if ((kind[row] as RowKind) === RowKind.Run) waves.addCycles(row, cycles.ofRecord[first[row]]);
     else waves.addRecords(row, first[row], earlier[row]);
   }
+  return {
+    waveOf: new Int32Array(count).map((_, own) => waves.leaderOf(own) ?? own),
+    isInWave: (own) => waves.leaderOf(own) !== undefined,
+  };
+}
 
-  const [last, repeats, hasProblem] = [new Int32Array(count), new Int32Array(count), new Uint8Array(count)];
-  const isProblem = log.flagsOf(({ problem }) => problem !== undefined);
-  for (let record = 0; record < log.count; record++) {
-    const row = ownRowOf[record];
-    if (row === NONE) continue;
-    last[row] = record;
-    hasProblem[row] |= isProblem[log.statement[record]];
-    if (cycles.ofRecord[record] === NONE || cycles.first[cycles.ofRecord[record]] === record) repeats[row]++;
-  }
+function gatherEpisodes(inputs: RowInputs, drafts: Drafts, isInWave: (own: number) => boolean): void {
   const episodes = new Episodes(inputs);
-  const [leader, isEpisode] = [new Int32Array(count), new Uint8Array(count)];
-  for (let row = 0; row < count; row++) {
-    leader[row] = waves.leaderOf(row) ?? row;
-    if (!canGather(row) || waves.leaderOf(row) !== undefined) continue;
-    leader[row] = episodes.add(row, {
-      first: first[row],
-      last: last[row],
-      count: repeats[row],
-      hasProblem: hasProblem[row] === 1,
+  for (const draft of drafts.ofKind(RowKind.Run, RowKind.Repeat, RowKind.Late)) {
+    if (isInWave(draft)) continue;
+    const leader = episodes.add(draft, {
+      first: drafts.first[draft],
+      last: drafts.last[draft],
+      count: drafts.repeats[draft],
+      hasProblem: drafts.holds(draft, Holds.Problem),
     });
-    if (leader[row] !== row) isEpisode[leader[row]] = 1;
+    if (leader !== draft) drafts.gather([leader, draft], RowKind.Episode);
   }
-  return { leader, isEpisode };
 }

@@ -11,7 +11,7 @@ import { stepsOf } from './steps';
 /** Two like things are easier to read apart. */
 const MIN_MEMBERS = 3;
 /** Like news after a longer pause is news again. */
-const MAX_PAUSE = 600_000;
+export const MAX_PAUSE = 600_000;
 /** What is said of one object has settled sooner than a line that may be a list of many things. */
 const HELD = 2;
 /** News in a series that had settled joins only what comes with it. */
@@ -142,7 +142,7 @@ export class Waves {
   }
 }
 
-function hashOfChange({ about, from, to, exitCode, after, counts, pod, object, isImplied }: Change): number {
+export function hashOfChange({ about, from, to, exitCode, after, counts, pod, object, isImplied }: Change): number {
   if (isImplied) return 0;
   const numbers = counts
     ?.map((each) => each && [each.running, each.expected, each.succeeded, each.failed].join())

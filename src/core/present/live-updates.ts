@@ -1,6 +1,6 @@
 import { CycleFlag } from '../analysis/cycle-table';
 import { NONE } from '../analysis/kube-object';
-import { RowKind } from '../analysis/own-rows';
+import { isOfCycles } from '../analysis/own-rows';
 import { addsSomething } from '../analysis/steps';
 import { kindOf } from './words/finding-kinds';
 import { describeFinding, severityAccent } from './words/findings';
@@ -27,7 +27,7 @@ export class LiveUpdates {
     const texts: RowText[] = [];
     for (const row of shownRows.rows) {
       const record = shownRows.first[row];
-      const cycle = (rows.kind[row] as RowKind) === RowKind.Run ? cycles.ofRecord[record] : NONE;
+      const cycle = isOfCycles(rows.kind[row]) ? cycles.ofRecord[record] : NONE;
       const last = log.segmentOf(cycle === NONE ? record : cycles.last[cycle]);
       const key = `${log.fileNumberOf(record)}:${log.segmentOf(record)}`;
       const told = this.#told.get(key);

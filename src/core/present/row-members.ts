@@ -7,6 +7,8 @@ import type { Peers } from './words/spread';
 
 /** A slot's values are listed from this many records at most, so that a page of huge rows opens at once. */
 const MAX_PEERS = 5000;
+/** Rows in which one line stands for all of its pattern, whatever their values. */
+const VARIED_KINDS = [RowKind.Variations, RowKind.Outage, RowKind.Retelling];
 
 /** The objects and records that one row stands for under a filter. */
 export class RowMembers implements RowSetting {
@@ -49,7 +51,9 @@ export class RowMembers implements RowSetting {
     // One cycle can have several like steps, and each is told apart.
     const isOneLoop =
       [RowKind.Run, RowKind.Episode].includes(rows.kind[rows.ofRecord[record]]) && !this.hasSeveralObjects;
-    const keyOf = (each: number): number => (isOneLoop ? sayings.ofRecord[each] : sayings.likenessOf(each));
+    const isVaried = VARIED_KINDS.includes(rows.kind[rows.ofRecord[record]]);
+    const keyOf = (each: number): number =>
+      isVaried ? sayings.patternOf(each) : isOneLoop ? sayings.ofRecord[each] : sayings.likenessOf(each);
     const key = keyOf(record);
     return ensure(this.#peers, key, () => {
       const all = isRoutine(rows.kind[rows.ofRecord[record]])

@@ -1,7 +1,7 @@
 import { CycleFlag } from '../analysis/cycle-table';
 import { type KubeObject, NONE } from '../analysis/kube-object';
 import { Outcome } from '../analysis/outcomes';
-import { isRoutine, RowKind } from '../analysis/own-rows';
+import { isOfCycles, isRoutine, RowKind } from '../analysis/own-rows';
 import { durationOf } from '../analysis/durations';
 import { pointsOfRow } from '../analysis/row-points';
 import type { RowText } from './row-layout';
@@ -18,6 +18,9 @@ const MIN_DURATION = 1000;
 
 /** How many characters the names of a wave's objects may take. */
 const NAMES_LENGTH = 40;
+
+/** Rows whose cycles may be those of several controllers. */
+const MIXED_KINDS = [RowKind.Episode, RowKind.Companions, RowKind.Variations];
 
 /** The rows that a filter leaves, with their counts and spans under that filter. */
 export class ShownRows {
@@ -87,8 +90,8 @@ export class ShownRows {
   subjectOf(record: number, wave?: readonly KubeObject[], podCount = 1): string {
     const { analysis } = this.describer;
     const { cycles, log } = analysis;
-    const isEpisode = (analysis.rows.kind[analysis.rows.ofRecord[record]] as RowKind) === RowKind.Episode;
-    const cycle = isEpisode ? NONE : cycles.ofRecord[record];
+    const isMixed = MIXED_KINDS.includes(analysis.rows.kind[analysis.rows.ofRecord[record]]);
+    const cycle = isMixed ? NONE : cycles.ofRecord[record];
     const controller = cycle === NONE ? '' : log.tables.controllers[cycles.controller[cycle]];
     const object = analysis.isInPass(record) ? undefined : analysis.objectOf(record);
     const ownPod = log.podCount > 1 ? log.tables.pods.list[log.statementOf(record).pod] : '';
@@ -134,10 +137,11 @@ export class ShownRows {
     const { rows, cycles } = analysis;
     const repeats = this.repeats[row];
     const kind: RowKind = rows.kind[row];
-    const cycle = kind === RowKind.Run ? cycles.ofRecord[this.first[row]] : NONE;
+    const cycle = isOfCycles(kind) ? cycles.ofRecord[this.first[row]] : NONE;
     const words = repeats > 1 ? [`×${formatCount(repeats)}`] : [];
     if (cycle !== NONE && cycles.has(cycle, CycleFlag.Inferred)) words.push('inferred');
     if (kind === RowKind.Episode) return counted(this.records[row], 'record');
+    if (kind === RowKind.Passage) return `${counted(this.records[row], 'line')} of text`;
     if (repeats === 1) {
       // A scheduler pass spends its time waiting for work.
       const isTimed =
@@ -149,7 +153,9 @@ export class ShownRows {
     if (kind === RowKind.Shutdown) return `${words[0]} shutdown lines`;
     const starts = [this.first[row]];
     while (starts.length < repeats) starts.push(this.#nextRepeat[starts[starts.length - 1]]);
-    return [...words, describePace(this.describer, starts, this.#last[row], !isWave)].join(' ').trimEnd();
+    const isOneThing = kind !== RowKind.Companions && kind !== RowKind.Outage;
+    const pace = describePace(this.describer, starts, this.#last[row], isOneThing && !isWave);
+    return [...(isOneThing ? words : [counted(this.records[row], 'record')]), pace].join(' ').trimEnd();
   }
 
   #count(): Int32Array {
@@ -170,7 +176,7 @@ export class ShownRows {
         order[rowCount++] = row;
       }
       this.#last[row] = record;
-      if (rows.kind[row] === RowKind.Run) {
+      if (isOfCycles(rows.kind[row])) {
         if (isCounted[cycles.ofRecord[record]] === 1) continue;
         isCounted[cycles.ofRecord[record]] = 1;
       }

@@ -5,7 +5,7 @@ import { briefValue, type Describer } from './describer';
 import { type Difference, differencesOf } from './differences';
 import { flagged, type Phrase, sayRecord, standsForOthers } from './record-text';
 import type { Peers } from './spread';
-import { formatCount, shortened } from './units';
+import { counted, formatCount, shortened } from './units';
 
 /** The length of a row's only record, of its first problem, and of each record among several. */
 const LENGTH = { alone: 120, problem: 160, amongOthers: 90 };
@@ -13,6 +13,10 @@ const LENGTH = { alone: 120, problem: 160, amongOthers: 90 };
 const FULL_ROW = 125;
 const MAX_DIFFERENCES = 4;
 const MAX_VALUE_LENGTH = 72;
+const MAX_WHOLE_PATH = 40;
+const CALLER_LENGTH = 48;
+const MAX_CALLERS_READ = 20;
+const MAX_CALLERS_NAMED = 1;
 
 /** What the words of one row depend on besides its points. */
 export interface RowSetting {
@@ -52,8 +56,9 @@ export function describePoints(describer: Describer, points: readonly Point[], r
   return [...new Map(all.map((phrase) => [phrase.text, phrase])).values()];
 }
 
-function more(count: number, of: 'lines' | 'changes' | 'problems'): Phrase {
-  return { text: `+${formatCount(count)} more${of === 'lines' ? '' : ` ${of}`}`, isStandIn: true };
+function more(count: number, of: (Point & { type: 'more' })['of']): Phrase {
+  const noun = of === 'lines' ? '' : ` ${count === 1 ? of.slice(0, -1) : of}`;
+  return { text: `+${formatCount(count)} more${noun}`, isStandIn: true };
 }
 
 interface PointSetting {
@@ -120,6 +125,8 @@ function describePoint(describer: Describer, point: Point, { row, length, told, 
       ];
     case 'outlier':
       return [{ text: `slowest: ${sayRecord(describer, point.record, { length: LENGTH.amongOthers })}` }];
+    case 'same-cause':
+      return [{ text: describeCallers(describer, point.records, point.told) }];
     case 'more':
       return [more(point.count, point.of)];
     case 'still-short':
@@ -135,9 +142,21 @@ function describePoint(describer: Describer, point: Point, { row, length, told, 
       return [{ text: 'nothing changes' }];
     case 'no-error':
       return [{ text: 'no error this time' }];
+    case 'other-steps':
+      return [{ text: 'other lines vary', isStandIn: true }];
     case 'cut-off':
       return [{ text: 'cut off by the end of the log', isStandIn: true }];
   }
+}
+
+/** How many other wordings have a cause, and how those that read differently begin. */
+function describeCallers(describer: Describer, records: readonly number[], told: number): string {
+  const openingOf = (record: number): string =>
+    shortened(describer.headline(describer.entry(record)).split(': ')[0], CALLER_LENGTH);
+  const names = new Set(records.slice(0, MAX_CALLERS_READ).map(openingOf));
+  names.delete(openingOf(told));
+  const named = [...names].slice(0, MAX_CALLERS_NAMED);
+  return `same cause in ${counted(records.length, 'other wording')}${named.length > 0 ? `: ${named.join(', ')}` : ''}`;
 }
 
 /** `a→b` is for one thing that changed. Another name with other values, or other words, is another thing. */
@@ -199,5 +218,18 @@ function describeDifference(difference: Difference): string {
   if (now === undefined) return `no ${nameOf(difference) || 'further lines'} any more`;
   return old === undefined
     ? describeValue(difference)
-    : `${nameOf(difference)} ${brief(old)}→${brief(now)}`.trimStart();
+    : `${nameOf(difference)} ${withoutSharedParts(old, now).map(brief).join('→')}`.trimStart();
+}
+
+/** Two URLs or long paths, with `…` for the parts that both begin or end with. */
+function withoutSharedParts(old: string, now: string): string[] {
+  const isLong = (value: string): boolean =>
+    /^\S*\/\S*$/.test(value) && (value.includes('//') || value.length > MAX_WHOLE_PATH);
+  if (!isLong(old) || !isLong(now)) return [old, now];
+  const [a, b] = [old, now].map((value) => value.split(/(?<=[/?&@])(?!\/)/));
+  const most = Math.min(a.length, b.length) - 1;
+  let [head, tail] = [0, 0];
+  while (head < most && a[head] === b[head]) head++;
+  while (head + tail < most && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  return [a, b].map((parts) => `${head > 0 ? '…' : ''}${parts.slice(head, parts.length - tail).join('')}${tail > 0 ? '…' : ''}`);
 }

@@ -24,18 +24,22 @@ export function formatDuration(milliseconds: number): string {
 /** How far a cut moves to fall between words. */
 const MAX_WORD_LENGTH = 24;
 
-/** The start of a text, up to the end of a word if one is near. */
+/** The start of a text, up to the end of a word if one is near, or else of a part of a long name. */
 export function headOf(text: string, length: number): string {
   if (text.length <= length) return text;
   const head = text.slice(0, length + 1);
-  const end = head.search(/[\s,;/"{[(]+[^\s,;/"{[(]*$/);
-  return (end > 0 && end >= length - MAX_WORD_LENGTH ? head.slice(0, end) : head.slice(0, length)).toWellFormed();
+  const end = [/[\s,;/"{[(]+[^\s,;/"{[(]*$/, /[^\p{L}\p{N}]+[\p{L}\p{N}]*$/u]
+    .map((boundary) => head.search(boundary))
+    .find((at) => at > 0 && at >= length - MAX_WORD_LENGTH);
+  return head.slice(0, end ?? length).toWellFormed();
 }
 
 function tailOf(text: string, length: number): string {
   const tail = text.slice(-length - 1);
-  const start = tail.search(/(?<=[\s,;/])\S/);
-  return (start > 0 && start <= MAX_WORD_LENGTH ? tail.slice(start) : tail.slice(1)).toWellFormed();
+  const start = [/(?<=[\s,;/])\S/, /(?<=[^\p{L}\p{N}])[\p{L}\p{N}]/u]
+    .map((boundary) => tail.search(boundary))
+    .find((at) => at > 0 && at <= MAX_WORD_LENGTH);
+  return tail.slice(start ?? 1).toWellFormed();
 }
 
 /** Cuts words out of the middle, since the point of a line is at one end or the other. */
