@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import { shortened } from '../../src/core/present/words/units';
 import { failure, klog, reconcile, times, zap } from '../support/lines';
-import { NAMES, news, rounds, told } from '../support/repeats';
+import { NAMES, news, probes, rounds, told } from '../support/repeats';
 
 describe('a wave', () => {
   const placings = (node: (n: number, k: number) => number) =>
@@ -97,5 +98,100 @@ describe('starting and stopping', () => {
     assert.doesNotMatch(second(20), /qps/);
     assert.match(second(5), /--qps="5"/);
     assert.doesNotMatch(second(5), /zone/);
+  });
+});
+
+describe('a passage', () => {
+  const around = (text: string[]) => [...times(20, (n) => klog(n * 30, 'tick')), ...text, klog(600, 'tick')];
+  const dump = ['settings follow', 'colour: red', 'shape = round', 'weight -> heavy', 'origin / north', 'that is all'];
+
+  it('tells successive lines of text in one row', () => {
+    assert.match(told(around(dump)).slice(1).join('\n'), /^6 lines of text {2}settings follow; [^\n]*\+2 more$/);
+  });
+
+  it('begins another row at a failure', () => {
+    const rows = told(around([...dump, '--- FAIL: TestShapes (0.02s)', 'round is not square']));
+    assert.match(rows[2], /^2 lines of text {2}--- FAIL: TestShapes/);
+  });
+
+  it('is not made of a log that is all text', () => {
+    assert.equal(told(dump).length, dump.length);
+  });
+});
+
+describe('an outage', () => {
+  const call = (second: number, what: string, cause = 'dial tcp 10.0.0.1:443: connect: connection refused') =>
+    zap(second, `Cannot ${what}`, { error: cause }, 'error');
+  const callers = ['renew the lock', 'list gadgets', 'send a heartbeat'];
+
+  it('tells one cause of several callers once, and how many they are', () => {
+    assert.match(
+      told(callers.map((what, n) => call(n * 5, what))).join('\n'),
+      /^3 records until 10:00:10 {2}error: Cannot renew the lock: .*refused; same cause in 2 other wordings: Cannot list gadgets$/,
+    );
+  });
+
+  it('leaves out another cause, and the same one much later', () => {
+    assert.equal(told([call(0, callers[0]), call(1, callers[1], 'disk is full'), call(900, callers[2])]).length, 3);
+  });
+});
+
+describe('a retelling', () => {
+  const steps = ['checking the roof', 'painting walls', 'sweeping', 'counting all the chairs', 'opening windows now'];
+  const attempts = (cause: (n: number) => string) =>
+    steps.flatMap((step, n) => reconcile(n * 30, 'alpha', step, failure(cause(n))));
+
+  it('tells cycles that fail alike after other steps once', () => {
+    assert.match(
+      told(attempts(() => 'no paint')).join('\n'),
+      /^alpha {2}×5 every 30s[^\n]*no paint; other lines vary$/,
+    );
+  });
+
+  it('ends at another cause', () => {
+    const rows = told(attempts((n) => (n === 2 ? 'ladder is broken' : 'no paint')));
+    assert.deepEqual(
+      rows.map((row) => /no paint|ladder/.exec(row)?.[0]),
+      ['no paint', 'ladder', 'no paint'],
+    );
+  });
+});
+
+describe('variations', () => {
+  const sized = (key: string) =>
+    NAMES.slice(0, 4).map((name, k) => klog(k * 9, `"Sized" pod="demo/${name}" ${key}=${k + 1}`));
+
+  it('tell one line about several objects once, with its values', () => {
+    assert.match(told(sized('shelves')).join('\n'), /^4 Pods {2}×4 [^\n]*shelves=(?:1…4|\{1, 2, 3, 4\})[^\n]*$/);
+  });
+
+  it('keep other counts of replicas apart', () => {
+    assert.equal(told(sized('replicas')).length, 4);
+  });
+});
+
+describe('companions', () => {
+  const chatter = ['Picked a colour', 'Measured the room', 'Chose some chairs', 'Hung a picture'];
+
+  it('tell the lines of one moment in a row, but not real work', () => {
+    const rows = told([...chatter, 'Deleting the old carpet'].map((message, n) => zap(n / 10, message)));
+    assert.match(rows.join('\n'), /^4 records within 1s {2}[^\n]*\+2 more\nDeleting the old carpet$/);
+  });
+
+  it('leave apart what is seconds apart', () => {
+    assert.equal(told(chatter.map((message, n) => zap(n * 5, message))).length, 4);
+  });
+});
+
+describe('a long value', () => {
+  it('changes only in the part that differs, if it is a URL', () => {
+    const log = probes(10, (n) => ({ url: `https://shop.test/apis/${n < 6 ? 'stable' : 'canary'}/orders` }));
+    assert.equal(news(log)[1], 'url …stable/…→…canary/…');
+  });
+
+  it('is cut between the parts of a name', () => {
+    const name = times(12, () => 'marmalade').join('-');
+    for (let length = 40; length < 60; length++)
+      assert.match(shortened(name, length), /^(?:marmalade-)*marmalade … (?:marmalade-)*marmalade$/);
   });
 });

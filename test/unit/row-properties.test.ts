@@ -40,7 +40,9 @@ describe('the rows of any log', () => {
         let cyclesTold = 0;
         for (const [index, row] of shownRows.rows.entries()) {
           const records = members[index];
-          const count = Number(/^×(\d+)|^(\d+) (?:records|lines)/.exec(shownRows.text(row).count)?.slice(1).join('') ?? 1);
+          const count = Number(
+            /^×(\d+)|^(\d+) (?:records|lines)/.exec(shownRows.text(row).count)?.slice(1).join('') ?? 1,
+          );
           const isRun = isOfCycles(rows.kind[row]);
           assert.equal(count, isRun ? new Set(records.map((record) => cycles.ofRecord[record])).size : records.length);
           cyclesTold += isRun

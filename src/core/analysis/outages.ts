@@ -11,8 +11,7 @@ export function gatherOutages({ log }: RowInputs, drafts: Drafts): void {
   for (const draft of drafts.ofKind(RowKind.Repeat)) {
     const record = drafts.first[draft];
     const { problem, pod, subject } = log.statementOf(record);
-    if (!problem || problem.isCrash || drafts.holds(draft, Holds.StateChange | Holds.Break))
-      continue;
+    if (!problem || problem.isCrash || drafts.holds(draft, Holds.StateChange | Holds.Break)) continue;
     // One failure is often a warning and an error too. What is less than that is not told as either.
     const gravity = problem.gravity === 'warning' ? 'error' : problem.gravity;
     const outages = ensure(byCause, [log.processOf(record, pod), gravity, !subject, problem.cause].join(), () => []);
@@ -24,5 +23,6 @@ export function gatherOutages({ log }: RowInputs, drafts: Drafts): void {
       open.end = Math.max(open.end, end);
     } else outages.push({ members: [draft], end });
   }
-  for (const { members } of [...byCause.values()].flat()) if (members.length > 1) drafts.gather(members, RowKind.Outage);
+  for (const { members } of [...byCause.values()].flat())
+    if (members.length > 1) drafts.gather(members, RowKind.Outage);
 }

@@ -52,7 +52,9 @@ function newsOfRow(analysis: Analysis, record: number, isShown: (record: number)
       const firsts = firstsBy((each) => sayings.patternOf(each));
       const gravest = firsts.reduce((a, b) => (log.statementOf(b).rank > log.statementOf(a).rank ? b : a));
       const others = firsts.filter((each) => each !== gravest);
-      return others.length > 0 ? [lineAt(gravest), { type: 'same-cause', records: others, told: gravest }] : [lineAt(gravest)];
+      return others.length > 0
+        ? [lineAt(gravest), { type: 'same-cause', records: others, told: gravest }]
+        : [lineAt(gravest)];
     }
     case RowKind.Retelling: {
       const points = pointsOfOwnRow(analysis, record, isShown);

@@ -27,7 +27,8 @@ export function gatherVariations(inputs: RowInputs, drafts: Drafts): void {
   }
   for (const members of [...byOrigin.values()].flat()) {
     const objects = new Set(members.map((member) => loops.subjectOf[drafts.first[member]]));
-    if (objects.size >= MIN_ROWS.ofObjects || members.length >= MIN_ROWS.ofOne) drafts.gather(members, RowKind.Variations);
+    if (objects.size >= MIN_ROWS.ofObjects || members.length >= MIN_ROWS.ofOne)
+      drafts.gather(members, RowKind.Variations);
   }
 }
 

@@ -231,5 +231,7 @@ function withoutSharedParts(old: string, now: string): string[] {
   let [head, tail] = [0, 0];
   while (head < most && a[head] === b[head]) head++;
   while (head + tail < most && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
-  return [a, b].map((parts) => `${head > 0 ? '…' : ''}${parts.slice(head, parts.length - tail).join('')}${tail > 0 ? '…' : ''}`);
+  return [a, b].map(
+    (parts) => `${head > 0 ? '…' : ''}${parts.slice(head, parts.length - tail).join('')}${tail > 0 ? '…' : ''}`,
+  );
 }
