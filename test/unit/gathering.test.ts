@@ -127,7 +127,7 @@ describe('an outage', () => {
   it('tells one cause of several callers once, and how many they are', () => {
     assert.match(
       told(callers.map((what, n) => call(n * 5, what))).join('\n'),
-      /^3 records until 10:00:10 {2}error: Cannot renew the lock: .*refused; same cause in 2 other wordings: Cannot list gadgets$/,
+      /^3 records until 10:00:10 {2}error: Cannot renew the lock: .*refused; 2 of them in 2 other wordings: Cannot list gadgets$/,
     );
   });
 

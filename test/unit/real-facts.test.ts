@@ -73,8 +73,8 @@ describe('the known facts of real logs', () => {
   it('a pasted Paddle log', () => {
     const views = analyse(read('first/paddle-issue.txt'));
     assert.deepEqual(
-      rowsOf(views).flatMap((row) => /×\d+/.exec(row) ?? []),
-      ['×6', '×5'],
+      rowsOf(views).flatMap((row) => row.match(/\d+ (?:records|of them)/g) ?? []),
+      ['11 records', '5 of them'],
     );
     assert.deepEqual(
       summaryOf(views)

@@ -14,7 +14,7 @@ export type Point =
   /** A step that the cycle lacks, or a record that took far longer than its peers. */
   | { readonly type: 'gone' | 'outlier'; readonly record: number }
   | { readonly type: 'more'; readonly count: number; readonly of: 'lines' | 'changes' | 'problems' | 'wordings' }
-  /** Other lines that meet the cause of the one `told`. */
-  | { readonly type: 'same-cause'; readonly records: readonly number[]; readonly told: number }
+  /** The `count` records in other wordings that meet the cause of the one `told`, with one record of each. */
+  | { readonly type: 'same-cause'; readonly records: readonly number[]; readonly count: number; readonly told: number }
   | { readonly type: 'still-short'; readonly counts: readonly Facts[] }
   | { readonly type: 'unchanged' | 'no-error' | 'cut-off' | 'other-steps' };

@@ -52,8 +52,11 @@ function newsOfRow(analysis: Analysis, record: number, isShown: (record: number)
       const firsts = firstsBy((each) => sayings.patternOf(each));
       const gravest = firsts.reduce((a, b) => (log.statementOf(b).rank > log.statementOf(a).rank ? b : a));
       const others = firsts.filter((each) => each !== gravest);
-      return others.length > 0
-        ? [lineAt(gravest), { type: 'same-cause', records: others, told: gravest }]
+      const isOther = (each: number): boolean =>
+        isShown(each) && sayings.patternOf(each) !== sayings.patternOf(gravest);
+      const count = rows.recordsOf(row).filter(isOther).length;
+      return count > 0
+        ? [lineAt(gravest), { type: 'same-cause', records: others, count, told: gravest }]
         : [lineAt(gravest)];
     }
     case RowKind.Retelling: {

@@ -126,7 +126,7 @@ function describePoint(describer: Describer, point: Point, { row, length, told, 
     case 'outlier':
       return [{ text: `slowest: ${sayRecord(describer, point.record, { length: LENGTH.amongOthers })}` }];
     case 'same-cause':
-      return [{ text: describeCallers(describer, point.records, point.told) }];
+      return [{ text: describeCallers(describer, point) }];
     case 'more':
       return [more(point.count, point.of)];
     case 'still-short':
@@ -149,14 +149,14 @@ function describePoint(describer: Describer, point: Point, { row, length, told, 
   }
 }
 
-/** How many other wordings have a cause, and how those that read differently begin. */
-function describeCallers(describer: Describer, records: readonly number[], told: number): string {
+/** How many records have a cause in other wordings, and how those that read differently begin. */
+function describeCallers(describer: Describer, { records, count, told }: Point & { type: 'same-cause' }): string {
   const openingOf = (record: number): string =>
     shortened(describer.headline(describer.entry(record)).split(': ')[0], CALLER_LENGTH);
   const names = new Set(records.slice(0, MAX_CALLERS_READ).map(openingOf));
   names.delete(openingOf(told));
   const named = [...names].slice(0, MAX_CALLERS_NAMED);
-  return `same cause in ${counted(records.length, 'other wording')}${named.length > 0 ? `: ${named.join(', ')}` : ''}`;
+  return `${formatCount(count)} of them in ${counted(records.length, 'other wording')}${named.length > 0 ? `: ${named.join(', ')}` : ''}`;
 }
 
 /** `a→b` is for one thing that changed. Another name with other values, or other words, is another thing. */
