@@ -39,8 +39,16 @@ interface Side {
 /** Two writes to one thing that keep undoing each other, or one that keeps being undone. */
 export function findFlapping(analysis: Analysis): Finding<FlappingDetails>[] {
   const findings: Finding<FlappingDetails>[] = [];
+  // Like objects share their writes.
+  const compared = new Map<Write, Map<Write, boolean>>();
+  const undoes = (one: Write, other: Write): boolean =>
+    ensure(
+      ensure(compared, one, () => new Map<Write, boolean>()),
+      other,
+      () => undoing(one, other) !== undefined,
+    );
   for (const sides of recurringWrites(analysis)) {
-    const rivals = sides.map((side) => sides.filter((other) => other !== side && undoing(side.write, other.write)));
+    const rivals = sides.map((side) => sides.filter((other) => other !== side && undoes(side.write, other.write)));
     const ofObject = sides.flatMap((side, at) =>
       rivals[at].flatMap((other) => {
         // A value that takes a third as well is following something, as a gauge does.

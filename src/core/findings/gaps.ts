@@ -71,10 +71,13 @@ export class Gaps {
     return this.#controllerOfStatement[log.statement[record]] || WHOLE_PROCESS;
   }
 
-  /** The gaps of a voice in a record's process that begin from that record on, and before `end`. */
-  between(controller: number, record: number, end: number): Gap[] {
+  /** The longest gap of a voice in a record's process that begins from that record on, and before `end`. */
+  longestBetween(controller: number, record: number, end: number): Gap | undefined {
     const gaps = this.#byVoice.get(this.#voices.find(this.processOf(record), controller)) ?? [];
     const countBefore = (limit: number): number => lastAtMost(gaps.length, (at) => gaps[at].before, limit - 1) + 1;
-    return gaps.slice(countBefore(record), countBefore(end));
+    let longest: Gap | undefined;
+    for (let at = countBefore(record); at < gaps.length && gaps[at].before < end; at++)
+      if (gaps[at].length > (longest?.length ?? 0)) longest = gaps[at];
+    return longest;
   }
 }

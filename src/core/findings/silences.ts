@@ -111,18 +111,20 @@ function* silencesIn(
   const { log, restarts } = analysis;
   const { time } = log;
   for (let at = LONG_RHYTHM.beats - 1; at < beats.length; at++) {
-    const [previous, beat, next] = [beats[at - 1], beats[at], beats.at(at + 1)];
+    const previous = beats[at - 1];
+    const beat = beats[at];
+    const next = beats.at(at + 1);
     const pause = (next === undefined ? log.latestTime : time[next]) - time[beat];
     if (pause < Math.max(SILENCE.time, SILENCE.beats * (time[beat] - time[previous]))) continue;
+    // Most beats are no rhythm's, which the last two gaps show at no cost.
+    const [earlier, latest] = [time[previous] - time[beats[at - 2]], time[beat] - time[previous]];
+    if (Math.max(earlier, latest) > SILENCE.beats * Math.min(earlier, latest)) continue;
     const controller = gaps.controllerOf(beat);
-    const [whole, own] = [WHOLE_PROCESS, controller].map((voice) =>
-      gaps
-        .between(voice, beat, next ?? log.count)
-        .sort((a, b) => b.length - a.length)
-        .at(0),
-    );
-    const period = own && periodUpTo(time, beats, at);
-    if (!own || !period || own.length < SILENCE.beats * period) continue;
+    const longestOf = (voice: number): Gap | undefined => gaps.longestBetween(voice, beat, next ?? log.count);
+    const own = longestOf(controller);
+    if (!own || own.length < SILENCE.beats * (time[beat] - time[previous]) * SILENT_SHARE) continue;
+    const period = periodUpTo(time, beats, at);
+    if (!period || own.length < SILENCE.beats * period) continue;
     witnesses.set(own, (witnesses.get(own) ?? 0) + 1);
     if (witnesses.get(own)! > MAX_WITNESSES) continue;
     const restart = restarts.at(firstAtLeast(restarts, beat));
@@ -131,6 +133,7 @@ function* silencesIn(
     const news = newsAround(analysis, gaps, previous, time[beat] + AFTERMATH * period);
     if (isRestarted || news.some((record) => log.statementOf(record).traits.routine === Routine.Shutdown)) continue;
 
+    const whole = longestOf(WHOLE_PROCESS);
     if (next !== undefined) {
       if (whole && whole.length >= SILENT_SHARE * pause) yield { gap: whole, controller: WHOLE_PROCESS, beat, period };
       else if (own.length >= SILENT_SHARE * pause) yield { gap: own, controller, beat, period };
