@@ -73,6 +73,7 @@ describe('starting and stopping', () => {
     ['Starting without a certificate', 'warn'],
     ['Loading the plug-in failed', 'info'],
     ['Deleting stale volumes before starting', 'info'],
+    ['Created a new Secret for the running cluster', 'info'],
     ['Stopping the exporter', 'error'],
   ];
   for (const [message, level] of others)

@@ -1,4 +1,5 @@
 import { saysFailure } from './failures';
+import { builtInKind } from './kinds';
 
 /** What part a message can play in the routine of starting and stopping. */
 export enum Routine {
@@ -11,6 +12,9 @@ export enum Routine {
 
 const WORK =
   /\b(?:delet|remov|migrat|upgrad|roll(?:ed|ing)|restor|evict|scal(?:ed|ing)|purg|drop|wip|kill|drain|revok|rotat(?:ed|ing))(?:e|ed|ing|ion|ped)?\b/i;
+/** A start-up creates clients and servers too, so creating is work only if what follows is one of Kubernetes' kinds. */
+const MAKING =
+  /\b(?:(?:creat|updat)(?:ed|ing)|(?:patch|install)(?:ed|ing)|appl(?:ied|ying)) (?:an? |the )?(?:new )?(\w+?)s?\b(?! (?:informer|controller|watch|client|manager|provider|server))/i;
 const SHUTDOWN =
   /\b(?:shut(?:ting)? ?down|stopp(?:ing|ed)|wait completed|workers finished|terminat(?:ing|ed)|exiting|received (?:sig|signal)\w*)\b/i;
 const START_UP =
@@ -20,7 +24,7 @@ const MAX_LENGTH = 200;
 export function routineOf(message: string): Routine {
   // Names such as `node-drain-controller` say nothing of what happened.
   const words = message.slice(0, MAX_LENGTH).replace(/\S*\w[-/.=]\w\S*/g, '');
-  if (WORK.test(words) || saysFailure(words)) return Routine.Work;
+  if (WORK.test(words) || builtInKind(MAKING.exec(words)?.[1] ?? '') || saysFailure(words)) return Routine.Work;
   if (SHUTDOWN.test(words)) return Routine.Shutdown;
   return START_UP.test(words) ? Routine.StartUp : Routine.None;
 }

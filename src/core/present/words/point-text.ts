@@ -171,7 +171,9 @@ function isOneThingChanging({ analysis }: Describer, differences: readonly Diffe
     count <= MAX_DIFFERENCES &&
     !differences.some(isRephrased) &&
     !differences.some(
-      ({ key, pieces }) => key === '' && pieces.some(({ slot }) => analysis.sayings.listsThings(slot)),
+      ({ key, pieces }) =>
+        key === '' &&
+        pieces.some(({ slot, place }) => [slot, place].some((each) => analysis.sayings.listsThings(each))),
     ) &&
     !differences.some((each) => namesAnother(each) && (count > 1 || each.key === ''))
   );
