@@ -130,7 +130,7 @@ describe('Collapse reconcile loops', () => {
       );
       await eventually(async () => {
         await vscode.commands.executeCommand('revealLine', { lineNumber: 31, at: 'center' });
-        assert.match((await drawnSummaries()).sort().join(), /×5 .*task finish.*×6 .*getTask/);
+        assert.match((await drawnSummaries()).sort().join(), /11 records .*getTask.*5 of them .*task finish/);
       });
     });
   });

@@ -138,7 +138,9 @@ describe('time that runs backwards', () => {
   it('gives no length to a cycle in which the clock was set back', () => {
     const context = { controller: 'widget', name: 'alpha', reconcileID: uuid(1) };
     const cycle = (...seconds: number[]) =>
-      rowsOf(analyse(seconds.map((each, step) => zap(each, ['Reconciling', 'listed', 'saved'][step], context))))[0];
+      rowsOf(
+        analyse(seconds.map((each, step) => zap(each, ['Reconciling', 'listed', 'Reconcile finished'][step], context))),
+      )[0];
     assert.match(cycle(100, 110, 130), /took 30s/);
     assert.doesNotMatch(cycle(100, 10, 130), /took/);
     assert.doesNotMatch(cycle(100, 100, 101), /took/);

@@ -135,7 +135,9 @@ describe("the editor's queries", () => {
   it('turn to the page and the line of a record, or to the last page', async () => {
     const word = (n: number) =>
       [...n.toString(26).padStart(3, '0')].map((digit) => String.fromCharCode(97 + parseInt(digit, 26))).join('');
-    const long = queriesOf(analyse(times(700, (n) => zap(n, `${word(n)} met ${word(n + 1)}`, { [word(n)]: true }))));
+    const long = queriesOf(
+      analyse(times(700, (n) => zap(n * 60, `${word(n)} met ${word(n + 1)}`, { [word(n)]: true }))),
+    );
     const { page, lines: shown, line, pageCount } = await long.page(PLAIN_VIEW, long.recordAt(400)!, false);
     assert.deepEqual([page, long.locate(shown[line].bookmark!).line], [1, 400]);
     assert.deepEqual(

@@ -15,7 +15,7 @@ const MIN_CUES = 5;
 /** Lines from fewer places in the code are a list, such as of caches that are filled again. */
 const MIN_ORIGINS = 3;
 /** This many kinds of starting line that the process has never written are a start-up without any other sign. */
-const SURE_NEW_CUES = 8;
+const SURE_NEW_CUES = 5;
 
 /** The routine lines of one start or one stop of a process. */
 export interface RoutineBurst {

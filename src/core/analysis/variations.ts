@@ -22,7 +22,12 @@ export function gatherVariations(inputs: RowInputs, drafts: Drafts): void {
     const key = [form.origin, log.processOf(record, pod), traits.isSetback, traits.routine, !subject, problem?.cause];
     const sets = ensure(byOrigin, [...key, ...statesIn(inputs, record)].join(), () => []);
     const open = sets.at(-1);
-    if (open && log.timeBetween(drafts.last[open.at(-1)!], record) <= MAX_PAUSE) open.push(draft);
+    const latest = open?.at(-1) ?? draft;
+    const pause = Math.max(
+      log.time[record] - log.time[drafts.last[latest]],
+      log.time[drafts.first[latest]] - log.time[record],
+    );
+    if (open && !(pause >= MAX_PAUSE)) open.push(draft);
     else sets.push([draft]);
   }
   for (const members of [...byOrigin.values()].flat()) {

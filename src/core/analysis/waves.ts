@@ -10,8 +10,8 @@ import { stepsOf } from './steps';
 
 /** Two like things are easier to read apart. */
 const MIN_MEMBERS = 3;
-/** Like news after a longer pause is news again. */
-export const MAX_PAUSE = 600_000;
+/** Like news after a longer pause is news again. It spans a ten-minute resync and the longest back-off. */
+export const MAX_PAUSE = 1_200_000;
 /** What is said of one object has settled sooner than a line that may be a list of many things. */
 const HELD = 2;
 /** News in a series that had settled joins only what comes with it. */
