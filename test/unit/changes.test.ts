@@ -37,6 +37,11 @@ describe('a changed value', () => {
     assert.deepEqual(news(log), ['dropping option tint', 'dropping option glow', 'dropping option blur']);
   });
 
+  it('is not claimed of a thing that a message names in quotes', () => {
+    const log = times(12, (n) => reconcile(n * 30, 'alpha', `dropping the "${n < 6 ? 'tint' : 'glow'}" option`));
+    assert.deepEqual(news(log), ['dropping the "tint" option', 'dropping the "glow" option']);
+  });
+
   const manifest = (n: number, memory: string) => ({
     metadata: { resourceVersion: `${91_000 + n * 7}`, labels: { app: 'shop', tier: 'backend' } },
     spec: { containers: [{ image: 'shop:1.4', limits: { memory } }], strategy: 'RollingUpdate', paused: false },

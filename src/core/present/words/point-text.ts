@@ -165,11 +165,14 @@ function isOneThingChanging({ analysis }: Describer, differences: readonly Diffe
     pieces.some(({ slot }) => analysis.sayings.namesThings(slot));
   const isRephrased = ({ key, label, old, now, pieces }: Difference): boolean =>
     (key === '' || label !== '') && (!old || !now || pieces.length > 2 || key + label === '');
+  const quotesAnother = ({ key, pieces }: Difference): boolean =>
+    key === '' && pieces.length > 0 && pieces[0].kind <= TokenKind.Name && /["']$/.test(pieces[0].before);
   const count = differences.length;
   return (
     count > 0 &&
     count <= MAX_DIFFERENCES &&
     !differences.some(isRephrased) &&
+    !differences.some(quotesAnother) &&
     !differences.some(
       ({ key, pieces }) =>
         key === '' &&
