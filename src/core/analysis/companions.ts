@@ -21,7 +21,7 @@ export function gatherCompanions({ log }: RowInputs, drafts: Drafts): void {
     const hasPace = drafts.repeats[draft] >= SETTLED && !isWithin(MAX_LENGTH, first[draft], last[draft]);
     if (!isWave && (hasPace || (drafts.kind[draft] as RowKind) === RowKind.Run)) continue;
 
-    const process = log.processOf(first[draft], log.statementOf(first[draft]).pod);
+    const process = log.processOf(first[draft]);
     const sets = ensure(bySubjects, `${drafts.subjects[draft]} ${process}`, () => []);
     const set = sets
       .slice(-MAX_OPEN)

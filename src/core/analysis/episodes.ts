@@ -33,7 +33,7 @@ export class Episodes {
     const { time } = log;
     const object = loops.subjectOf[first];
     if (object === NONE) return member;
-    const subject = this.#subjects.add(object, log.processOf(first, log.statementOf(first).pod));
+    const subject = this.#subjects.add(object, log.processOf(first));
     const open = this.#open[subject];
     const cycle = cycles.ofRecord[first];
     const leavesSettledRun = cycle !== NONE && runs.followsSettledRun(cycle);

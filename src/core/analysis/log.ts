@@ -144,8 +144,8 @@ export class Log {
     return this.#merged ? this.#merged.records[fileNumber][head] : head;
   }
 
-  /** The same number for all that one running program wrote. `pod` is that of the record's statement. */
-  processOf(record: number, pod: number): number {
+  /** The same number for all that one running program wrote. A caller that has the record's `pod` at hand saves the look-up. */
+  processOf(record: number, pod = this.statementOf(record).pod): number {
     return this.#merged ? pod * this.files.length + this.#merged.chain[this.#merged.file[record]] : pod;
   }
 

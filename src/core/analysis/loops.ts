@@ -47,6 +47,6 @@ export class Loops implements Setting {
     const log = this.#log;
     const place = this.count + this.objectOf[record] + 1;
     if (log.hasOneProcess) return place;
-    return this.count + this.#outsideCycles.add(place, log.processOf(record, log.statementOf(record).pod));
+    return this.count + this.#outsideCycles.add(place, log.processOf(record));
   }
 }

@@ -83,7 +83,7 @@ export class Outcomes {
     // Other processes' stops lie between only in a merged log, and then few are near.
     for (const stop of stops.slice(from, from + 8)) {
       const isOthers = cycles.ofRecord[stop] !== NONE && log.statementOf(stop).problem?.gravity !== 'fatal';
-      if (!isOthers && log.processOf(stop, log.statementOf(stop).pod) === cycles.process[cycle]) return stop;
+      if (!isOthers && log.processOf(stop) === cycles.process[cycle]) return stop;
     }
     return NONE;
   }

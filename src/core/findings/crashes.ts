@@ -27,6 +27,11 @@ function isCrash(analysis: Analysis, record: number): boolean {
 }
 
 export function findCrashes(analysis: Analysis): Finding<CrashDetails>[] {
+  return recordsOfCrashes(analysis).map((records) => toFinding(analysis, records));
+}
+
+/** For each cause and object: its crashes, and the errors that report them in the same cycles. */
+export function recordsOfCrashes(analysis: Analysis): number[][] {
   const { log, cycles } = analysis;
   const byCause = new Map<string, number[]>();
   const byCycle = new Map<string, number[]>();
@@ -39,7 +44,7 @@ export function findCrashes(analysis: Analysis): Finding<CrashDetails>[] {
       if (cycles.ofRecord[record] !== NONE) byCycle.set(inCycle(), records);
     } else if (byCycle.size > 0) byCycle.get(inCycle())?.push(record);
   }
-  return [...byCause.values()].map((records) => toFinding(analysis, records));
+  return [...byCause.values()];
 }
 
 function toFinding(analysis: Analysis, records: number[]): Finding<CrashDetails> {

@@ -4,8 +4,8 @@ import { backOffOf } from '../analysis/rhythm';
 import { ensure } from '../bytes/tables';
 import { withoutName } from '../meaning/causes';
 import { isGrave } from '../meaning/failures';
-import { findCrashes } from './crashes';
-import { type Finding, type Severity } from './finding';
+import { recordsOfCrashes } from './crashes';
+import type { Finding, Severity } from './finding';
 import { type Pace, paceOf } from './pace';
 import { isPartOfShutdown } from './process-ends';
 import { type Judgement, judgeOf } from './standing';
@@ -39,7 +39,7 @@ type Failure = Finding<FailureDetails>;
 /** Errors, write conflicts and Warning events, by cause and object. An event that repeats an error joins it. */
 export function findFailures(analysis: Analysis): Failure[] {
   const { log } = analysis;
-  const crashes = new Set(findCrashes(analysis).flatMap(({ records }) => records));
+  const crashes = new Set(recordsOfCrashes(analysis).flat());
   const byCause = new Map<string, Map<number, number[]>>();
   for (const record of analysis.troubled) {
     const { problem, facts, form, subject } = log.statementOf(record);

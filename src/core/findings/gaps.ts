@@ -60,7 +60,7 @@ export class Gaps {
 
   processOf(record: number): number {
     const { log } = this.#analysis;
-    return log.hasOneProcess ? 0 : log.processOf(record, log.statementOf(record).pod);
+    return log.hasOneProcess ? 0 : log.processOf(record);
   }
 
   /** Cycles are a controller's even where the log does not name it. */

@@ -15,10 +15,9 @@ const ENDED_ON_PURPOSE = /context cancell?ed|use of closed network connection|se
 
 /** The records of a record's own process that lie next to it in one direction, as far as its life goes. */
 function* neighbours({ log, restarts }: Analysis, record: number, step: 1 | -1): Generator<number> {
-  const processOf = (each: number): number => log.processOf(each, log.statementOf(each).pod);
   const restartsAt = (each: number): boolean => restarts[firstAtLeast(restarts, each)] === each;
   for (let each = record + step; each >= 0 && each < log.count && Math.abs(each - record) <= MAX_LOOK; each += step) {
-    if (log.statement[each] === PIECE || processOf(each) !== processOf(record)) continue;
+    if (log.statement[each] === PIECE || log.processOf(each) !== log.processOf(record)) continue;
     if (restartsAt(each)) return;
     if (log.statementOf(each).format !== 'text') yield each;
   }

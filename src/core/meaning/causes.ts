@@ -12,6 +12,8 @@ const NETWORK_ROOTS: readonly (readonly [RegExp, string])[] = [
   [/no route to host/, 'no route to'],
   [/context deadline exceeded|i\/o timeout|response in the time allotted|Client\.Timeout exceeded/, 'timeout'],
 ];
+/** What the API server puts between an object and its reason for turning it down. */
+export const REFUSAL = / is (?:forbidden|invalid): /;
 const PEER = /(?:dial tcp|lookup \S+ on) (\S+): |"https?:\/\/([^/"\s]+)/;
 /** A link that says what was being done, and not what went wrong. */
 const WRAPPING = /^(?:fail(?:ed)? to|unable to|can ?not|can't|could ?not|couldn't|error (?:while |when )?\w+ing)\b/i;
@@ -28,7 +30,7 @@ export function rootOf(trouble: string): string {
     .slice(0, MAX_ERROR_LENGTH)
     .replace(/(?::? &?[\w.]+\{|: \{|\n\s*goroutine | \[recovered\])[^]*/, '')
     .replace(/[\s\].:]+$/, '');
-  const refusal = / is (?:forbidden|invalid): /.exec(text);
+  const refusal = REFUSAL.exec(text);
   if (refusal) return text.slice(refusal.index + refusal[0].length);
   const links = text.split(': ');
   let first = links.length - 1;

@@ -1,6 +1,6 @@
 import { NONE } from '../analysis/kube-object';
 import { counted } from './words/units';
-import type { CondensedLine, CondensedRows } from './condensed';
+import { type CondensedLine, type CondensedRows, plainLine } from './condensed';
 import { overviewOf, WIDTH } from './overview';
 import type { View } from './view';
 
@@ -18,8 +18,7 @@ export function condensedPage(
   const { pageCount } = rows;
   const link = (text: string, target: number): CondensedLine[] =>
     target >= 0 && target < pageCount && target !== page ? [{ text, record: target, role: 'page' }] : [];
-  const plain = (text: string): CondensedLine => ({ text, record: NONE, role: 'heading' });
-  const where = plain(`Page ${page + 1} of ${pageCount}; ${counted(view.shownRows.rows.length, 'row')} in all`);
+  const where = plainLine(`Page ${page + 1} of ${pageCount}; ${counted(view.shownRows.rows.length, 'row')} in all`);
   const top =
     pageCount === 1
       ? []
@@ -28,7 +27,7 @@ export function condensedPage(
           ...link('← previous page', page - 1),
           ...link('→ next page', page + 1),
           ...link('→ last page', page + 2 < pageCount ? pageCount - 1 : NONE),
-          plain(''),
+          plainLine(''),
         ];
   const body = rows
     .page(page, hiddenFields)
@@ -37,9 +36,9 @@ export function condensedPage(
   const lines = [
     ...wrapped(verdict),
     ...overview,
-    plain(''),
+    plainLine(''),
     ...top,
-    ...(body.length > 0 ? body : [plain('No records.')]),
+    ...(body.length > 0 ? body : [plainLine('No records.')]),
     ...link('→ next page', page + 1),
   ];
   return isLive ? withinLength(lines) : lines;

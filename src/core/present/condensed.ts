@@ -17,6 +17,11 @@ export interface CondensedLine {
   readonly accents?: readonly Accent[];
 }
 
+/** A line that leads nowhere. */
+export function plainLine(text: string): CondensedLine {
+  return { text, record: NONE, role: 'heading' };
+}
+
 /** A page is sized to open at once and to stay far below the editor's limits. */
 const ROWS_A_PAGE = 300;
 /** The editor compares a live page with its last state character by character, several times a second. */

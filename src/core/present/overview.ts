@@ -1,8 +1,7 @@
-import { NONE } from '../analysis/kube-object';
 import type { FindingGroup } from '../findings';
 import { type Finding, firstOf, isWrong, lastOf } from '../findings/finding';
 import { oneLine } from '../syntax/payloads/printable';
-import type { CondensedLine } from './condensed';
+import { type CondensedLine, plainLine } from './condensed';
 import type { View } from './view';
 import { describeReach, describeWhen, extentOf, pointOf, severityAccent } from './words/findings';
 import { counted, headOf } from './words/units';
@@ -28,15 +27,11 @@ export const SECTIONS: readonly Section[] = [
   { title: 'Minor', takes: (finding) => !isWrong(finding) && finding.standing !== 'over', most: 2 },
 ];
 
-function plain(text: string): CondensedLine {
-  return { text, record: NONE, role: 'heading' };
-}
-
 export function verdictLine(view: View): CondensedLine {
   const { verdict } = view;
   const style = verdict === 'failing' ? 'error' : verdict === 'suspect' ? 'warning' : 'plain';
   const text = `${verdict.toUpperCase()}  ${describeVerdict(view)}`;
-  if (verdict === 'quiet') return plain(text);
+  if (verdict === 'quiet') return plainLine(text);
   return {
     text,
     record: firstOf(view.findings[0][0]),
@@ -52,7 +47,7 @@ export function overviewOf(view: View): CondensedLine[] {
     notes.length > MAX_NOTES
       ? [notes[0], `Note: ${counted(notes.length - 2, 'more note')}, with --findings`, notes[notes.length - 1]]
       : notes;
-  const lines = [verdictLine(view), ...[header, ...shownNotes].map(plain)];
+  const lines = [verdictLine(view), ...[header, ...shownNotes].map(plainLine)];
   let untold = view.findings.length;
   let room = MAX_LINES - lines.length - 2;
   const chosen = SECTIONS.map(({ title, takes, most }) => {
@@ -71,10 +66,11 @@ export function overviewOf(view: View): CondensedLine[] {
     return place.length > MAX_PLACE_LENGTH ? `…${place.slice(1 - MAX_PLACE_LENGTH)}` : place;
   };
   const width = Math.max(...chosen.flatMap(({ groups }) => groups.map((group) => placeOf(group).length)));
-  if (view.findings.length > 0) lines.push(plain(''));
+  if (view.findings.length > 0) lines.push(plainLine(''));
   for (const { title, groups } of chosen.filter((section) => section.groups.length > 0))
-    lines.push(plain(title), ...groups.flatMap((group) => linesOf(view, group, placeOf(group).padEnd(width))));
-  if (untold > 0) lines.push(plain(`… and ${counted(untold, 'more finding')}, in the job explorer or with --findings`));
+    lines.push(plainLine(title), ...groups.flatMap((group) => linesOf(view, group, placeOf(group).padEnd(width))));
+  if (untold > 0)
+    lines.push(plainLine(`… and ${counted(untold, 'more finding')}, in the job explorer or with --findings`));
   return lines.map((line) =>
     line.text.length > MAX_WIDTH ? { ...line, text: `${headOf(line.text, MAX_WIDTH - 2)} …` } : line,
   );

@@ -1,4 +1,3 @@
-import { NONE } from '../analysis/kube-object';
 import { byUrgency, type FindingGroup } from '../findings';
 import { describeGroup, severityAccent } from './words/findings';
 import { firstOf } from '../findings/finding';
@@ -6,7 +5,7 @@ import { type Verdict, verdictOf } from '../findings/verdict';
 import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
 import { counted, formatCount } from './words/units';
-import type { CondensedLine } from './condensed';
+import { type CondensedLine, plainLine } from './condensed';
 import { ShownRows } from './shown-rows';
 import type { Condition } from '../query/filter';
 import { describeFilter } from './filter-line';
@@ -73,7 +72,6 @@ export class View {
 
   /** The header, and every finding on a line of its own. */
   allFindings(): CondensedLine[] {
-    const plain = (text: string): CondensedLine => ({ text, record: NONE, role: 'heading' });
     const places = this.findings.map(([finding]) => oneLine(this.describer.placeOf(firstOf(finding))));
     const width = places.reduce((most, { length }) => Math.max(most, length), 0);
     const findings = this.findings.map((group, index): CondensedLine => {
@@ -81,6 +79,6 @@ export class View {
       const text = `${severity.padEnd(8)}  ${places[index].padEnd(width)}  ${kind === 'error' ? '' : `${kind}: `}${describeGroup(this.describer, group)}`;
       return { text, record: firstOf(group[0]), role: 'finding', accents: [severityAccent(group[0])] };
     });
-    return [...this.preamble().map(plain), ...(findings.length > 0 ? [plain('')] : []), ...findings];
+    return [...this.preamble().map(plainLine), ...(findings.length > 0 ? [plainLine('')] : []), ...findings];
   }
 }

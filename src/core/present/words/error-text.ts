@@ -1,4 +1,4 @@
-import { rootOf } from '../../meaning/causes';
+import { REFUSAL, rootOf } from '../../meaning/causes';
 import { headOf } from './units';
 
 const GAP = '…: ';
@@ -21,7 +21,7 @@ export function shortenedError(text: string, length: number, most = length): str
   if (links.at(-1)?.endsWith(' is invalid: ')) tail = links.pop()! + tail;
   if (tail.length > room) tail = tail.replace(LONG_NAME, abridged);
   // The API server's refusals begin with their point. Any other chain ends with it.
-  const isRefusal = / is (?:forbidden|invalid): /.test(text.slice(0, start + 1));
+  const isRefusal = REFUSAL.test(text.slice(0, start + 1));
   for (
     let link;
     !isRefusal && tail.length > room && (link = LEADING_LINK.exec(tail)?.[0]);
