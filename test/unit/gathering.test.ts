@@ -179,6 +179,14 @@ describe('companions', () => {
     assert.match(rows.join('\n'), /^4 records within 1s {2}[^\n]*\+2 more\nDeleting the old carpet$/);
   });
 
+  it('tell lines that recur together as one block, with its pace, but not a line with another count', () => {
+    const round = (n) => [...chatter, ...(n % 2 ? [] : ['Oiled the hinges'])].map((text) => zap(n * 60, text));
+    const rows = told(times(11, round).flat());
+    assert.equal(rows.length, 2);
+    assert.match(rows[0], /^×11 every 1m until [^\n]*\+2 more$/);
+    assert.match(rows[1], /^×6 every 2m [^\n]*Oiled the hinges$/);
+  });
+
   it('leave apart what is seconds apart', () => {
     assert.equal(told(chatter.map((message, n) => zap(n * 5, message))).length, 4);
   });

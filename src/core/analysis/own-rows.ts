@@ -27,6 +27,8 @@ export enum RowKind {
   Outage,
   /** Lines that begin together and end together. */
   Companions,
+  /** Lines that recur together, equally often. */
+  Block,
   /** Cycles that come to the same by other steps. */
   Retelling,
 }

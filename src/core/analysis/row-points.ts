@@ -37,6 +37,7 @@ function newsOfRow(analysis: Analysis, record: number, isShown: (record: number)
   const firstsOfParts = (): number[] => firstsBy((each) => rows.waveOf[ownRows.ofRecord[each]]);
   switch (kind) {
     case RowKind.Episode:
+    case RowKind.Block:
     case RowKind.Companions: {
       const members = firstsOfParts().map((first) => pointsOfOwnRow(analysis, first, isShown));
       return members.length === 1 ? members[0] : pointsOfEpisode(analysis, members);

@@ -159,7 +159,7 @@ export class ShownRows {
   }
 
   #count(): Int32Array {
-    const { log, rows, cycles } = this.describer.analysis;
+    const { log, rows, ownRows, cycles } = this.describer.analysis;
     const { records, repeats, first } = this;
     const shown = this.#shown;
     const order = new Int32Array(rows.count);
@@ -176,7 +176,9 @@ export class ShownRows {
         order[rowCount++] = row;
       }
       this.#last[row] = record;
-      if (isOfCycles(rows.kind[row])) {
+      const kind: RowKind = rows.kind[row];
+      if (kind === RowKind.Block && ownRows.ofRecord[record] !== ownRows.ofRecord[first[row]]) continue;
+      if (isOfCycles(kind)) {
         if (isCounted[cycles.ofRecord[record]] === 1) continue;
         isCounted[cycles.ofRecord[record]] = 1;
       }
