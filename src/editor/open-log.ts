@@ -12,7 +12,7 @@ import { setting } from './settings';
 /** Typing pauses this long before the log is read again. */
 const EDIT_DELAY = 150;
 
-export type LogEvent = 'analysed' | 'progress' | 'options' | 'collapsed';
+export type LogEvent = 'analysed' | 'progress' | 'options' | 'collapsed' | 'connection';
 
 /** One log that is open in the editor: its worker, its state, and how the reader wants it shown. */
 export class OpenLog {
@@ -24,6 +24,8 @@ export class OpenLog {
   progress: number | undefined;
   /** Why there is no worker. */
   stopped: string | undefined;
+  /** Why a stream brings nothing now. Undefined while it flows. */
+  connection: string | undefined;
   isCollapsed = false;
   /** Aborts when the log is closed. */
   readonly closed = new AbortController();
@@ -69,6 +71,13 @@ export class OpenLog {
     this.#conditions = conditions;
     this.#detail = detail;
     this.#notify('options');
+  }
+
+  /** For a stream's producer: a sentence such as "Reconnecting…" or "Stopped, because…", which the view shows. */
+  setConnection(text: string | undefined): void {
+    if (text === this.connection) return;
+    this.connection = text;
+    this.#notify('connection');
   }
 
   setCollapsed(isCollapsed: boolean): void {
