@@ -30,7 +30,7 @@ export class Outcomes {
 
   constructor(analysis: Analysis) {
     this.#analysis = analysis;
-    const { log, cycles, loops, troubled, restarts } = analysis;
+    const { log, cycles, loops, states, troubled, restarts } = analysis;
     const outcomes = (this.ofCycle = new Uint8Array(cycles.count));
     const stops = [...restarts];
     for (const record of troubled) {
@@ -39,6 +39,10 @@ export class Outcomes {
       if ((kind === 'error' || kind === 'conflict') && cycles.ofRecord[record] !== NONE)
         outcomes[cycles.ofRecord[record]] = Outcome.Failed;
     }
+    const reportsFailure = log.flagsOf(({ facts }) => log.rulebook.stateOf(facts?.status ?? '') === 'failed');
+    for (let record = 0; states.failures.length > 0 && record < log.count; record++)
+      if (cycles.ofRecord[record] !== NONE && reportsFailure[log.statement[record]] === 1)
+        outcomes[cycles.ofRecord[record]] = Outcome.Failed;
     stops.sort((a, b) => a - b);
 
     const next = new Int32Array(cycles.count).fill(NONE);

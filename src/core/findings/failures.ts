@@ -20,6 +20,7 @@ const DOMINANT = { ofObject: { share: 0.1, time: 60_000 }, other: { share: 0.5, 
 const CLOSING_RECORDS = 2;
 const PASSING_SLACK = 5000;
 const RECENT = 60_000;
+const ECHO = 50;
 /** What Kubernetes answers to every write while a namespace is being deleted. */
 const NAMESPACE_TERMINATING = 'because it is being terminated';
 
@@ -28,6 +29,8 @@ export interface FailureDetails {
   readonly worst: number;
   /** An error that is logged twice in a cycle is one failure. */
   readonly failedCycles: number;
+  /** False where its cycles go on after it. */
+  readonly endsCycles: boolean;
   /** The first and last wait between retries, if they grow. */
   readonly backOff: readonly [first: number, last: number] | undefined;
   /** What makes it no fault. */
@@ -63,11 +66,25 @@ export function findFailures(analysis: Analysis): Failure[] {
   const isWorthTelling = (records: number[]): boolean =>
     records.length >= RECURRING || records.some((record) => !log.statementOf(record).problem!.isOnlyWorded);
   return [...byCause].flatMap(([cause, byOwner]) => {
-    const lists = [...byOwner.values()].filter(isWorthTelling);
+    const lists = withEchoesJoined(analysis, byOwner).filter(isWorthTelling);
     return judgeTogether(analysis, lists).map((judgement, index) =>
       toFailure(analysis, cause, lists[index], judgement),
     );
   });
+}
+
+/** One failure is often logged by two lines of code on its way up, which then begin and end together. */
+function withEchoesJoined({ log }: Analysis, byOwner: ReadonlyMap<number, number[]>): number[][] {
+  const lists: number[][] = [];
+  let latest: number[] | undefined;
+  for (const [owner, records] of byOwner) {
+    const isWith = (at: number): boolean => log.timeBetween(latest!.at(at)!, records.at(at)!) <= ECHO;
+    if (owner < 0 && latest && isWith(0) && isWith(-1)) {
+      for (const record of records) latest.push(record);
+      latest.sort((a, b) => a - b);
+    } else lists.push(owner < 0 ? (latest = records) : records);
+  }
+  return lists;
 }
 
 /** Judges the failures of one cause, each in the light of the others. */
@@ -123,7 +140,13 @@ function toFailure(analysis: Analysis, cause: string, records: number[], judgeme
     records,
     count: records.length,
     recovered: kind === 'warning-event' ? undefined : judgement.recovered,
-    details: { worst, ...retriesOf(analysis, kind === 'warning-event' ? [] : records), excuse },
+    isReplaced: judgement.isReplaced,
+    details: {
+      worst,
+      ...retriesOf(analysis, kind === 'warning-event' ? [] : records),
+      endsCycles: isGrave(log.statementOf(worst).problem) || endsCycle(analysis, records[records.length - 1]),
+      excuse,
+    },
   };
 }
 
@@ -149,6 +172,9 @@ function severityOf(
   const isWarning = problem.gravity === 'warning';
   if (standing === 'over') return isWarning && !recovered ? 'warning' : 'info';
   const isLatestWord = recovered === false && pace.quiet < RECENT;
+  // Whoever cuts out a few seconds that end in one failure after another has a reason.
+  const isExcerpt = records.length >= RECURRING && analysis.log.latestTime - analysis.log.earliestTime < RECENT;
+  if (!persists && standing === 'unsettled' && isExcerpt) return 'warning';
   if (!persists) return isWarning && (isLatestWord || pace.occurrences.length >= PERSISTENT) ? 'warning' : 'info';
   if (holdsUpWork(analysis, records, pace)) return 'error';
   return isWarning || analysis.cycles.ofRecord[worst] === NONE ? 'warning' : 'info';
@@ -162,7 +188,11 @@ function holdsUpWork(analysis: Analysis, records: readonly number[], { lasted }:
     const { share, time } = analysis.objectOf(last) ? DOMINANT.ofObject : DOMINANT.other;
     return lasted >= time && records.length >= share * (log.count - records[0]);
   }
-  return cycles.recordsFrom(last, CLOSING_RECORDS + 2).length <= CLOSING_RECORDS + 1;
+  return endsCycle(analysis, last);
+}
+
+function endsCycle({ cycles }: Analysis, record: number): boolean {
+  return cycles.recordsFrom(record, CLOSING_RECORDS + 2).length <= CLOSING_RECORDS + 1;
 }
 
 function retriesOf(

@@ -22,6 +22,8 @@ export interface Finding<Details = unknown> {
   readonly count: number;
   /** Undefined when the log does not show it. */
   readonly recovered: boolean | undefined;
+  /** It is over only because later cycles failed in another way. */
+  readonly isReplaced?: boolean;
   /** What only its kind has to tell. */
   readonly details: Details;
 }

@@ -51,6 +51,7 @@ export function findHotLoops(analysis: Analysis): Finding<HotLoopDetails>[] {
     const last = streaks.reduce((latest, streak) => Math.max(latest, streak.last), 0);
     const isRun = cycles.ofRecord[longest.first] !== NONE;
     const lasted = log.timeBetween(longest.first, longest.last);
+    const together = streaks.filter(({ first, last }) => first <= longest.last && last >= longest.first);
     const hasStopped = streaks.every((streak) => log.latestTime - log.time[streak.last] > PAUSE);
     return {
       kind: 'hot-loop',
@@ -66,9 +67,9 @@ export function findHotLoops(analysis: Analysis): Finding<HotLoopDetails>[] {
       recovered: hasStopped || undefined,
       details: {
         record: longest.first,
-        times: longest.count,
+        times: isRun ? longest.count : Math.min(...together.map(({ count }) => count)),
         lasted,
-        lines: isRun ? 0 : new Set(streaks.map(({ topic }) => topic)).size,
+        lines: isRun ? 0 : new Set(together.map(({ topic }) => topic)).size,
       },
     };
   });
@@ -91,6 +92,8 @@ function hotStreaks(analysis: Analysis): Streak[] {
     { length: 4 },
     () => new Int32Array(log.statements.length + topics.size),
   );
+  /** By loop: the first record of its latest cycle to say something new without failing. */
+  const lastNews = new Int32Array(loops.count);
   const hot: Streak[] = [];
   const close = (topic: number): void => {
     const streak = { topic, first: first[topic], last: last[topic], count: count[topic], records: records[topic] };
@@ -105,7 +108,9 @@ function hotStreaks(analysis: Analysis): Streak[] {
       records[topic]++;
       continue;
     }
-    if (count[topic] === 0 || isChange || log.timeBetween(last[topic], record) > PAUSE) {
+    const isAfterNews = cycle !== NONE && count[topic] > 1 && lastNews[loops.ofCycle[cycle]] > last[topic];
+    if (cycle !== NONE && count[topic] === 0 && runs.failed[cycle] === 0) lastNews[loops.ofCycle[cycle]] = record;
+    if (count[topic] === 0 || isChange || isAfterNews || log.timeBetween(last[topic], record) > PAUSE) {
       if (count[topic] >= UNENDED.count) close(topic);
       first[topic] = cycle === NONE ? record : cycles.first[cycle];
       count[topic] = records[topic] = 0;

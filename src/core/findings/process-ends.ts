@@ -53,13 +53,15 @@ export function isPartOfShutdown(analysis: Analysis, record: number): boolean {
   const { log } = analysis;
   const { cause, isExit } = log.statementOf(record).problem!;
   if (isExit || (cause !== LEASE_LOST && !ENDED_ON_PURPOSE.test(cause))) return false;
-  let isStopping = false;
+  let stops = 0;
   for (const each of neighbours(analysis, record, -1)) {
     if (log.time[record] - log.time[each] > GRACE) break;
     const { problem, traits } = log.statementOf(each);
     // Here the lease was lost first, and the stop follows from that.
-    if (isStopping && problem?.cause === LEASE_LOST) return false;
-    isStopping ||= traits.routine === Routine.Shutdown;
+    if (stops > 0 && problem?.cause === LEASE_LOST) return false;
+    if (traits.routine === Routine.Shutdown) stops++;
   }
+  // One line of stopping, in a log that goes on, is about a part of the program.
+  const isStopping = stops > 1 || (stops === 1 && (cause === LEASE_LOST || endsProcess(analysis, record)));
   return isStopping && !/timed out|deadline/.test(cause === LEASE_LOST ? log.entry(record).message : '');
 }

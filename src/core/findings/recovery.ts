@@ -44,9 +44,13 @@ export class Recovery {
     );
     const hasTrouble = new Set(troubled.map((record) => analysis.objectIdOf(record)));
     const ofLoop = new Array<Work | undefined>(loops.count).fill(undefined);
+    const namesObjects = new Uint8Array(this.#controllers.length);
+    for (let cycle = 0; cycle < cycles.count; cycle++)
+      if (cycles.object[cycle] !== NONE) namesObjects[cycles.controller[cycle]] = 1;
     for (let cycle = 0; cycle < cycles.count; cycle++) {
       const object = cycles.object[cycle];
-      if (!hasTrouble.has(object)) continue;
+      // Where a controller has objects, two of its cycles that name none may be about different ones.
+      if (!hasTrouble.has(object) || (object === NONE && namesObjects[cycles.controller[cycle]] === 1)) continue;
       const work = (ofLoop[loops.ofCycle[cycle]] ??= ensure(
         ensure(this.#works, object, () => new Map<string, Work>()),
         this.#controllers[cycles.controller[cycle]],

@@ -18,7 +18,7 @@ const BLIP = { network: 120_000, other: 10_000 };
 /** The log ends with a record if no more than this many follow it. */
 const LAST_RECORDS = 3;
 
-export interface Judgement extends Pick<Finding, 'standing' | 'recovered'> {
+export interface Judgement extends Pick<Finding, 'standing' | 'recovered' | 'isReplaced'> {
   readonly pace: Pace;
 }
 
@@ -47,7 +47,10 @@ class Judge {
 
     if (sequel === Sequel.Recovered || sequel === Sequel.Superseded) {
       if (recurs && pace.isRegular && this.#comesBack(pace)) return is('ongoing');
-      return is('over', sequel === Sequel.Recovered ? true : undefined);
+      if (sequel === Sequel.Superseded) return { ...is('over'), isReplaced: true };
+      // A handler or a queue runs beside the cycles, so no cycle shows that its failure has passed.
+      const isBeside = this.#analysis.cycles.ofRecord[last] === NONE && !log.statementOf(last).problem?.failsCycle;
+      return is('over', isBeside ? undefined : true);
     }
     if (this.hasEnded(last)) return is('over');
     if (sequel === Sequel.Quoted || log.statementOf(last).problem?.isTerminal) return is('ongoing', false);
@@ -69,7 +72,7 @@ class Judge {
       const isWholeStory = !(span > SETTLING);
       return is(isGrave(problem) && isWholeStory ? 'ongoing' : 'unsettled', unrecovered);
     }
-    if (this.#recovery.logsEveryCycle(last) && pace.quiet < LONGEST_BACK_OFF) return is('unsettled', false);
+    if (this.#recovery.logsEveryCycle(last) && pace.quiet < LONGEST_BACK_OFF) return is('unsettled', unrecovered);
     // A failed cycle is retried at once, and many operators log nothing of one that passes.
     const isRetried = sequel === Sequel.Nothing && problem?.failsCycle === true;
     const isRecent = isRetried ? pace.isKeptUp : pace.occurrences.length < RECURRING && pace.quiet < SETTLING;

@@ -5,6 +5,7 @@ const MAX_CAUSE_LENGTH = 200;
 /** Fewer words than this, such as "not found", are too vague to be a cause by themselves. */
 const MIN_CAUSE_WORDS = 3;
 export const LEASE_LOST = 'lease lost';
+const API_SERVER = 'the API server';
 
 /** Failures of the network and of the API server, which each caller wraps in words of its own on both sides. */
 const NETWORK_ROOTS: readonly (readonly [RegExp, string])[] = [
@@ -14,7 +15,14 @@ const NETWORK_ROOTS: readonly (readonly [RegExp, string])[] = [
 ];
 /** What the API server puts between an object and its reason for turning it down. */
 export const REFUSAL = / is (?:forbidden|invalid): /;
-const PEER = /(?:dial tcp|lookup \S+ on) (\S+): |"https?:\/\/([^/"\s]+)/;
+const PEER = /(?:dial tcp|lookup(?: \S+ on)?) (\S+): |"https?:\/\/([^/"\s]+)/;
+/** The API server's own words for a request that it gave up on. */
+const SERVER_TIMEOUT = /response in the time allotted|did not complete within/;
+/** A request that follows another's error without a colon is a second error, not its cause. */
+const NEXT_REQUEST = /(?<=[a-z]) (?:Get|Put|Post|Patch|Delete) "https?:[^]*/;
+const FAILED_STEP = /\b(?:error|failed|fatal)\b.*: /i;
+/** What follows a message inside a printed list of fields, whose order changes. */
+const REST_OF_FIELDS = /^([^[]*?)(?:, \w+=[^[]*?)?\].*/;
 /** A link that says what was being done, and not what went wrong. */
 const WRAPPING = /^(?:fail(?:ed)? to|unable to|can ?not|can't|could ?not|couldn't|error (?:while |when )?\w+ing)\b/i;
 /** A root that says nothing without the link before it. */
@@ -25,13 +33,36 @@ const CODE =
 
 /** Where the root of an error chain stands in it: at the end, where Go puts it, unless that is only a wrapping. */
 export function rootOf(trouble: string): string {
+  const text = tellingErrorOf(trouble);
+  const root = rootOfChain(text);
+  // A command's output ends in a summary. The first step that failed says why.
+  const step = VAGUE.test(root.slice(root.lastIndexOf(': ') + 1).trim())
+    ? text
+        .split(/[\n⏎](?! )/)
+        .slice(1, -1)
+        .find((line) => FAILED_STEP.test(line))
+    : undefined;
+  return step === undefined ? root : rootOfChain(step);
+}
+
+/** Of several errors that were joined, the one that is unlike the rest, or else the first. */
+function tellingErrorOf(trouble: string): string {
   // A dumped object or an HTTP body explains nothing, and would end the chain.
-  const text = trouble
+  const whole = trouble
     .slice(0, MAX_ERROR_LENGTH)
-    .replace(/(?::? &?[\w.]+\{|: \{|\n\s*goroutine | \[recovered\])[^]*/, '')
-    .replace(/[\s\].:]+$/, '');
+    .replace(/(?::? &?[\w.]+\{|: \{|\n\s*goroutine | \[recovered\])[^]*/, '');
+  const first = whole.replace(NEXT_REQUEST, (rest, at: number) => (whole.lastIndexOf(' "http', at) < 0 ? rest : ''));
+  const errors = first.split('; ');
+  const openingOf = (error: string): string => error.split(' ', 2).join(' ');
+  const usual = openingOf(errors[errors.length - 1]);
+  const odd = errors.slice(1).filter((error) => openingOf(error) !== usual);
+  return odd.length === 1 && errors[0].includes(usual) ? odd[0] : first.trimEnd();
+}
+
+function rootOfChain(chain: string): string {
+  const text = chain.replace(/[\s\].:]+$/, '');
   const refusal = REFUSAL.exec(text);
-  if (refusal) return text.slice(refusal.index + refusal[0].length);
+  if (refusal) return text.slice(refusal.index + refusal[0].length).replace(/(?<=[a-z"])\. [A-Z][a-z ]+$/, '');
   const links = text.split(': ');
   let first = links.length - 1;
   const words = (): number =>
@@ -66,19 +97,23 @@ export function isNetworkCause(cause: string): boolean {
 
 /** The root without the names and numbers that differ between objects and between retries. */
 export function causeOf(trouble: string, objectName: string | undefined): string {
-  const text = trouble.slice(0, MAX_ERROR_LENGTH);
-  if (/leader ?election lost|failed to renew lease/i.test(text)) return LEASE_LOST;
+  if (/leader ?election lost|failed to renew lease/i.test(trouble.slice(0, MAX_ERROR_LENGTH))) return LEASE_LOST;
+  const text = tellingErrorOf(trouble);
   const network = NETWORK_ROOTS.find(([pattern]) => pattern.test(text));
   if (network) {
     const [, address, host] = PEER.exec(text.slice(Math.max(text.indexOf('dial tcp'), 0))) ?? [];
-    return `${network[1]} ${address ?? host ?? ''}`;
+    return `${network[1]} ${address ?? host ?? (SERVER_TIMEOUT.test(text) ? API_SERVER : generalised(rootOf(text), objectName))}`;
   }
-  const root = withoutMeasures(rootOf(text).slice(0, 2 * MAX_CAUSE_LENGTH)).replace(
-    / \((?:get|put|post|patch|delete) .*\)$/,
-    '',
-  );
-  const general = (objectName ? withoutName(root, objectName) : root)
-    .replace(/(?<=namespaces? )"?[a-z\d-]+"?|https?:\/\/[^\s"]+|\d+(?:\.\d+){3}/g, '…')
+  const codes = new Set(trouble.slice(0, MAX_ERROR_LENGTH).match(CODE));
+  return [generalised(rootOf(trouble), objectName), ...codes].join(' ').toLowerCase();
+}
+
+function generalised(wholeRoot: string, objectName: string | undefined): string {
+  const root = withoutMeasures(wholeRoot.slice(0, 2 * MAX_CAUSE_LENGTH))
+    .replace(/ \((?:get|put|post|patch|delete) .*\)$/, '')
+    .replace(REST_OF_FIELDS, '$1')
+    .replace(/(?<=namespaces? )"?[a-z\d-]+"?|https?:\/\/[^\s"]+|\d+(?:\.\d+){3}/g, '…');
+  return (objectName ? withoutName(root, objectName) : root)
     .replace(/[\w./-]+/g, (word) =>
       /\d.*[-/]|[-/].*\d|-.*-|^(?=.*\d.*\d)\w{8,}$/.test(word) || (objectName && word.startsWith(`${objectName}-`))
         ? '…'
@@ -86,5 +121,4 @@ export function causeOf(trouble: string, objectName: string | undefined): string
     )
     .replace(/(?<!(?:code|status|Code|…)[ :=]{0,3}\d*)\d+/g, '#')
     .slice(0, MAX_CAUSE_LENGTH);
-  return [general, ...new Set(text.match(CODE))].join(' ').toLowerCase();
 }

@@ -8,6 +8,7 @@ import type { Notice } from './profiles/vocabulary';
 import type { Problem } from './statement';
 
 const ERROR_KEYS = ['error', 'err', 'error.message', 'exception', 'Error', 'panic'];
+const PANIC_KEYS = ['r', 'recover', 'recovered'];
 const NO_ERROR = ['', '<nil>', 'nil', 'null', 'false', '{}', '[]'];
 const CONFLICT = 'the object has been modified';
 const FAILURE_WORDS = /\b(?:fail(?:ed|ure)?|error|unable|cannot|can't|could(?: not|n't))\b/i;
@@ -38,7 +39,14 @@ export function errorOf(entry: Entry): string | undefined {
   if (reason) return reason;
   for (const { key, value } of entry.fields)
     if (ERROR_KEYS.includes(key)) return NO_ERROR.includes(value) ? undefined : value;
-  return undefined;
+  return entry.level === 'error' ? errorUnderOtherKey(entry) : undefined;
+}
+
+/** These keys hold an error only in a record that is one: a `reason` of several words, or a panic's value. */
+function errorUnderOtherKey({ message, fields }: Entry): string | undefined {
+  return fields.find(({ key, value }) =>
+    key === 'reason' ? value.includes(' ') : PANIC_KEYS.includes(key) && message.includes('panic'),
+  )?.value;
 }
 
 /** The text that says what went wrong. */
@@ -55,9 +63,8 @@ export function rootOfEntry(entry: Entry): string {
 export function exceptionIn({ body }: Entry): string | undefined {
   const trace = body.slice(-20_000);
   const exception = [...trace.matchAll(/(?<=^(?:Caused by: | ---> )?)[\w.$]*(?:Error|Exception)\b.*/gm)].at(-1);
-  if (!exception) return undefined;
-  const [, answer] = STATUS_MESSAGE.exec(trace.slice(exception.index + exception[0].length)) ?? [];
-  return answer ? `${exception[0]}: ${unescape(answer)}` : exception[0];
+  const [, answer] = STATUS_MESSAGE.exec(exception ? trace.slice(exception.index + exception[0].length) : trace) ?? [];
+  return [exception?.[0], answer && unescape(answer)].filter(Boolean).join(': ') || undefined;
 }
 
 export function isErrorKey(key: string): boolean {

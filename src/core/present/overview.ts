@@ -3,7 +3,7 @@ import { type Finding, firstOf, isWrong, lastOf } from '../findings/finding';
 import { oneLine } from '../syntax/payloads/printable';
 import { type CondensedLine, plainLine } from './condensed';
 import type { View } from './view';
-import { describeReach, describeWhen, extentOf, pointOf, severityAccent } from './words/findings';
+import { describeReach, describeWhen, extentOf, pointOf, quotedRecordOf, severityAccent } from './words/findings';
 import { counted, headOf } from './words/units';
 import { describeVerdict } from './words/verdict';
 
@@ -13,6 +13,7 @@ const MAX_WIDTH = 160;
 export const WIDTH = 112;
 const MAX_NOTES = 3;
 const MAX_PLACE_LENGTH = 36;
+const MAX_ASIDE_LENGTH = 76;
 
 interface Section {
   readonly title: string;
@@ -62,7 +63,7 @@ export function overviewOf(view: View): CondensedLine[] {
     return { title, groups };
   });
   const placeOf = ([finding]: FindingGroup): string => {
-    const place = oneLine(view.describer.placeOf(firstOf(finding)));
+    const place = oneLine(view.describer.placeOf(quotedRecordOf(view.describer, finding)));
     return place.length > MAX_PLACE_LENGTH ? `…${place.slice(1 - MAX_PLACE_LENGTH)}` : place;
   };
   const width = Math.max(...chosen.flatMap(({ groups }) => groups.map((group) => placeOf(group).length)));
@@ -79,21 +80,25 @@ export function overviewOf(view: View): CondensedLine[] {
 /** What is still wrong gets a line for its point and one for its extent. The rest get one for both. */
 function linesOf({ describer }: View, group: FindingGroup, place: string): CondensedLine[] {
   const [finding] = group;
-  const when = describeWhen(describer, finding);
+  const when = describeWhen(describer, group);
+  const record = quotedRecordOf(describer, finding);
   if (!isWrong(finding)) {
     const lead = `  ${place}  `;
-    const aside = [describeReach(describer, group, 0), when].filter(Boolean).join(', ');
+    const named = describeReach(describer, group, 0);
+    const objects = new Set(group.flatMap(({ object }) => object ?? [])).size;
+    const isLong = objects > 1 && named.length + when.length > MAX_ASIDE_LENGTH;
+    const aside = [isLong ? counted(objects, 'object') : named, when].filter(Boolean).join(', ');
     const point = pointOf(describer, finding, Math.max(MAX_WIDTH - lead.length - aside.length - 3, 60));
-    return [{ text: `${lead}${point}${aside && ` (${aside})`}`, record: firstOf(finding), role: 'finding' }];
+    return [{ text: `${lead}${point}${aside && ` (${aside})`}`, record, role: 'finding' }];
   }
   const lead = `${finding.severity.padEnd(7)}  ${place}  `;
-  const often = [extentOf(describer, finding).replace(/^[;,] /, ''), when].filter(Boolean).join('; ');
+  const often = [extentOf(describer, group).replace(/^[;,] /, ''), when].filter(Boolean).join('; ');
   const reach = describeReach(describer, group, MAX_WIDTH - lead.length - often.length);
   const extent = [reach, often].filter(Boolean).join('; ');
   return [
     {
       text: lead + pointOf(describer, finding, WIDTH - lead.length, MAX_WIDTH - lead.length),
-      record: firstOf(finding),
+      record,
       role: 'finding',
       accents: [severityAccent(finding)],
     },

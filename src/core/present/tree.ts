@@ -92,7 +92,7 @@ export class Tree {
     const { kind, severity, object, records } = finding;
     return {
       key: `${kind} ${object?.key} ${describer.placeOf(firstOf(finding))}`,
-      label: pointOf(describer, finding, LABEL.usual, LABEL.most) + extentOf(describer, finding),
+      label: pointOf(describer, finding, LABEL.usual, LABEL.most) + extentOf(describer, [finding]),
       description: [object && describer.nameOf(object), describer.times.of(firstOf(finding)), alarmOf(finding)]
         .filter(Boolean)
         .join(' · '),

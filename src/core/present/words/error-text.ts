@@ -13,10 +13,13 @@ const LEADING_LINK = /^.*?: (?=.*[a-z]{2} [a-z]{2})/i;
  */
 export function shortenedError(text: string, length: number, most = length): string {
   if (text.length <= length) return text;
-  const start = Math.max(text.indexOf(rootOf(text)), 0);
+  const root = rootOf(text);
+  const start = Math.max(text.indexOf(root), 0);
   const links: string[] = text.slice(0, start).match(/[^]*?: |[^]+/g) ?? [];
   const room = most - GAP.length;
-  let tail = text.slice(start);
+  // What follows the root, such as a dump or another error, goes before any of the root does.
+  let tail =
+    text.length - start > room && text.length - start > root.length + GAP.length ? `${root} …` : text.slice(start);
   // A list of bad fields means little without the object that has them.
   if (links.at(-1)?.endsWith(' is invalid: ')) tail = links.pop()! + tail;
   if (tail.length > room) tail = tail.replace(LONG_NAME, abridged);

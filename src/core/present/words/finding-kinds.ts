@@ -1,4 +1,4 @@
-import type { Finder } from '../../findings';
+import { countOf, type Finder } from '../../findings';
 import { findCrashes, findRestarts } from '../../findings/crashes';
 import { type FailureDetails, findFailures } from '../../findings/failures';
 import type { Finding } from '../../findings/finding';
@@ -31,8 +31,8 @@ interface FindingKind<Details = unknown> {
   readonly find: Finder<Details>;
   /** What happened, without the object, the time and the recovery. */
   describe(finding: Finding<Details>, describer: Describer): string;
-  /** How often, and to what, where that is not part of what happened. It begins with its own punctuation. */
-  extent?(finding: Finding<Details>, describer: Describer): string;
+  /** How often, and to what, for one finding or several together, where that is not part of what happened. It begins with its own punctuation. */
+  extent?(group: readonly Finding<Details>[], describer: Describer): string;
   /** The record to quote as its evidence, if not its first. */
   tellingRecord?(finding: Finding<Details>): number;
   /** It is about time passing or about a count, so no row shows it and `--follow` must. */
@@ -52,8 +52,12 @@ export const FINDING_KINDS: readonly FindingKind[] = [
     find: findCrashes,
     tellingRecord: ({ details }) => details.worst,
     describe: ({ details }, describer) => describer.headline(describer.entry(details.worst)),
-    extent: ({ records, details }, describer) =>
-      times(details.times, '; ') + describeVariety(describer, records, details.worst),
+    extent: (group, describer) =>
+      times(
+        sumOf(group, ({ details }) => details.times),
+        '; ',
+        inAll(group),
+      ) + varietyOf(group, describer),
   }),
   kind({
     names: ['error', 'conflict', 'warning-event'],
@@ -132,14 +136,31 @@ function roughly(milliseconds: number): string {
   return milliseconds < 1000 ? 'under a second' : formatDuration(milliseconds);
 }
 
-function extentOfFailure({ count, records, details }: Finding<FailureDetails>, describer: Describer): string {
-  const { worst, failedCycles, backOff, excuse } = details;
-  const waits = backOff ? `, backing off from ${formatDuration(backOff[0])} to ${formatDuration(backOff[1])}` : '';
-  const retries =
-    failedCycles === 0
-      ? times(count, '; ')
-      : failedCycles > 1
-        ? `; ${counted(failedCycles, 'cycle')} failed${waits}`
-        : '';
-  return retries + describeVariety(describer, records, worst) + (excuse ? EXCUSES[excuse] : '');
+function sumOf<Details>(group: readonly Finding<Details>[], amountOf: (finding: Finding<Details>) => number): number {
+  return group.reduce((sum, finding) => sum + amountOf(finding), 0);
+}
+
+function inAll(group: readonly Finding[]): string {
+  return group.some(({ object }) => object !== group[0].object) ? ' in all' : '';
+}
+
+/** Objects are named beside it, so only the records of the first object's findings count. */
+function varietyOf(group: readonly Finding<{ worst: number }>[], describer: Describer): string {
+  const records = group.flatMap(({ object, records }) => (object === group[0].object ? records : []));
+  return describeVariety(describer, records, group[0].details.worst);
+}
+
+function extentOfFailure(group: readonly Finding<FailureDetails>[], describer: Describer): string {
+  const { backOff, excuse, endsCycles } = group[0].details;
+  const cycles = sumOf(group, ({ details }) => details.failedCycles);
+  const waits =
+    backOff && group.length === 1
+      ? `, backing off from ${formatDuration(backOff[0])} to ${formatDuration(backOff[1])}`
+      : '';
+  const retries = group.some(({ details }) => details.failedCycles === 0)
+    ? times(countOf(group), '; ', inAll(group))
+    : cycles === group.length
+      ? ''
+      : `; ${endsCycles ? `${counted(cycles, 'cycle')} failed` : `in ${counted(cycles, 'cycle')}`}${inAll(group)}${waits}`;
+  return retries + varietyOf(group, describer) + (excuse ? EXCUSES[excuse] : '');
 }

@@ -1,7 +1,9 @@
 import type { KubeObject } from '../../analysis/kube-object';
 import { countOf, type FindingGroup } from '../../findings';
-import type { Finding } from '../../findings/finding';
+import { type Finding, firstOf } from '../../findings/finding';
+import { rootOfEntry } from '../../meaning/failures';
 import { oneLine } from '../../syntax/payloads/printable';
+import { withoutMeasures } from '../../syntax/tokens';
 import type { Accent } from '../row-layout';
 import type { Describer } from './describer';
 import { shortenedError } from './error-text';
@@ -18,9 +20,16 @@ export function pointOf(describer: Describer, finding: Finding, length = POINT_L
   return shortenedError(oneLine(describer.phrase(kindOf(finding).describe(finding, describer))), length, most);
 }
 
-/** How often it happened, with its own punctuation in front. */
-export function extentOf(describer: Describer, finding: Finding): string {
-  return oneLine(describer.phrase(kindOf(finding).extent?.(finding, describer) ?? ''));
+/** How often they happened together, with its own punctuation in front. */
+export function extentOf(describer: Describer, group: FindingGroup): string {
+  return oneLine(describer.phrase(kindOf(group[0]).extent?.(group, describer) ?? ''));
+}
+
+/** The record that a finding's point quotes: its first, unless that says something else. */
+export function quotedRecordOf(describer: Describer, finding: Finding): number {
+  const [first, told] = [firstOf(finding), kindOf(finding).tellingRecord?.(finding) ?? firstOf(finding)];
+  const rootAt = (record: number): string => withoutMeasures(rootOfEntry(describer.entry(record)));
+  return told === first || rootAt(first) === rootAt(told) ? first : told;
 }
 
 export function nameInFinding(describer: Describer, object: KubeObject): string {
@@ -28,24 +37,30 @@ export function nameInFinding(describer: Describer, object: KubeObject): string 
   return shortened(oneLine(name.length > MAX_NAME_LENGTH ? describer.phrase(object.name) : name), MAX_NAME_LENGTH);
 }
 
-/** Its time, and whether it recovered. */
-export function describeWhen(describer: Describer, { records, recovered, kind }: Finding): string {
-  const outcome =
-    recovered === undefined ? '' : !recovered ? 'not recovered' : kind === 'hot-loop' ? 'stopped' : 'recovered';
-  return [describer.times.span(records), outcome].filter(Boolean).join(', ');
+/** Their span, and what became of them if it is the same for all. */
+export function describeWhen(describer: Describer, group: FindingGroup): string {
+  const outcomes = new Set(group.map(outcomeOf));
+  const span = describer.times.span(group.flatMap(({ records }) => records));
+  return [span, outcomes.size === 1 && outcomeOf(group[0])].filter(Boolean).join(', ');
+}
+
+function outcomeOf({ recovered, isReplaced, kind }: Finding): string {
+  if (isReplaced) return 'then failed otherwise';
+  return recovered === undefined ? '' : !recovered ? 'not recovered' : kind === 'hot-loop' ? 'stopped' : 'recovered';
 }
 
 /** A finding as one plain sentence: object, what happened, when, and whether it recovered. */
 export function describeFinding(describer: Describer, finding: Finding): string {
-  const name = finding.object ? `${oneLine(describer.nameOf(finding.object))}: ` : '';
-  const when = describeWhen(describer, finding);
-  return `${name}${pointOf(describer, finding)}${extentOf(describer, finding)}${when && ` (${when})`}`;
+  return describeGroup(describer, [finding]);
 }
 
-/** A group as its first finding, and what else has the same. */
+/** A group in its first finding's words, with the count and span of all, and what else has the same. */
 export function describeGroup(describer: Describer, group: FindingGroup): string {
+  const [finding] = group;
+  const name = finding.object ? `${oneLine(describer.nameOf(finding.object))}: ` : '';
   const others = describeOthers(describer, group);
-  return describeFinding(describer, group[0]) + (others && `; ${others}`);
+  const when = describeWhen(describer, group);
+  return `${name}${pointOf(describer, finding)}${others && `; ${others}`}${extentOf(describer, group)}${when && ` (${when})`}`;
 }
 
 /** A group's first object, and what else has the same, by name as far as `room` goes. */
@@ -63,7 +78,7 @@ function describeOthers(describer: Describer, [first, ...rest]: FindingGroup, ro
   if (rest.length === 0) return '';
   if (kindOf(first).isAboutPods) return `also ${counted(rest.length, 'more pod')}`;
   const objects = [...new Set(rest.flatMap(({ object }) => (object && object !== first.object ? object : [])))];
-  if (objects.length === 0) return `also in ${counted(countOf(rest), 'other record')}`;
+  if (objects.length === 0) return kindOf(first).extent ? '' : `also in ${counted(countOf(rest), 'other record')}`;
   const names: string[] = [];
   for (const object of objects) {
     const name = oneLine(

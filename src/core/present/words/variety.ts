@@ -25,8 +25,8 @@ export function describeVariety(describer: Describer, records: readonly number[]
       .split(/[\s"'`,;()[\]{}]+/)
       .map((word) => word.replace(/[.:]+$/, '')),
   );
-  const sets = texts.map((words) => new Set(words));
-  const differs = (word: string): boolean => !FLEETING.test(word) && sets.some((set) => !set.has(word));
+  const sets = texts.map((words) => new Set(words.map((word) => word.toLowerCase())));
+  const differs = (word: string): boolean => !FLEETING.test(word) && sets.some((set) => !set.has(word.toLowerCase()));
   const places = texts.flatMap((words) => {
     const at = words.findIndex(differs);
     return at < 0 ? [] : { name: words[at], noun: words[at - 1] ?? '', length: words.length };
