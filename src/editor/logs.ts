@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { isOperatorLogFile } from '../engine/inputs/paths';
 import { type Address, addressOf, LOG_LANGUAGE, openDocument, uriOfTab, viewAddressOf } from './addresses';
-import { type LogEvent, OpenLog } from './open-log';
+import { forgetWarnings, type LogEvent, OpenLog } from './open-log';
 import { setting } from './settings';
 
 /** VS Code gives extensions no document for a file above this. */
@@ -33,8 +33,10 @@ export class Logs implements vscode.Disposable {
       vscode.workspace.onDidOpenTextDocument(review),
       vscode.workspace.onDidChangeTextDocument((event) => this.existing(event.document.uri, false)?.noteEdit(event)),
       vscode.workspace.onDidChangeConfiguration((event) => {
+        const affectsProfiles = event.affectsConfiguration('loopfold.profiles');
+        if (affectsProfiles) forgetWarnings();
         for (const log of this.#logs.values()) {
-          if (event.affectsConfiguration('loopfold.profiles')) log.restart();
+          if (affectsProfiles) log.applyProfiles();
           else if (event.affectsConfiguration('loopfold')) this.#announce(log, 'options');
         }
       }),

@@ -145,6 +145,12 @@ export class OpenLog {
     this.#start();
   }
 
+  /** The worker keeps its bytes: those of a stream, or from before a rotation, cannot be read again. */
+  applyProfiles(): void {
+    if (this.stopped) return this.restart();
+    void quietly(this.remote.setProfiles(profiles()).then(this.settle));
+  }
+
   dispose(): void {
     this.closed.abort();
     this.stop('It was closed.');
@@ -168,7 +174,7 @@ export class OpenLog {
         name,
         paths,
         follows: follows || stream !== undefined,
-        profiles: JSON.parse(JSON.stringify([setting('profiles')].flat())) as unknown[],
+        profiles: profiles(),
       },
       {
         changed: (status) => {
@@ -201,9 +207,19 @@ function isAtEnd({ range, text }: vscode.TextDocumentContentChangeEvent, documen
   return range.isSingleLine && range.start.line + text.split('\n').length === document.lineCount;
 }
 
+/** A plain copy, since the editor's own cannot be sent to a worker. */
+function profiles(): unknown[] {
+  return JSON.parse(JSON.stringify([setting('profiles')].flat())) as unknown[];
+}
+
 const warned = new Set<string>();
 
 /** Every log's worker finds the same bad profile. */
 function warnOnce(reason: string): void {
   if (warned.size < warned.add(reason).size) showError(new Error(reason));
+}
+
+/** A profile that is still wrong after an edit is worth a second message. */
+export function forgetWarnings(): void {
+  warned.clear();
 }

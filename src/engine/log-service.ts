@@ -9,16 +9,14 @@ import { FileChanged } from './inputs/file-source';
 import type { Input } from './inputs/input';
 import { openPaths } from './inputs/paths';
 import { StreamInput } from './inputs/stream-input';
-import type { HostFunctions, WorkerFunctions, WorkerSetup } from './protocol';
+import { Poller } from './poller';
+import type { HostFunctions, LogStatus, WorkerFunctions, WorkerSetup } from './protocol';
 import { Queries } from './queries';
 import { reasonOf } from './reason';
 import { compilePattern, loadRulebook } from './rules';
 import { Session } from './session';
 import { SnapshotGate } from './snapshot-gate';
 
-const POLL_INTERVAL = 50;
-/** A file that is not followed is only looked at this often, until it is seen to grow. */
-const IDLE_POLL_INTERVAL = 100;
 /** How long a filter works before it lets other questions in. */
 const FILTER_SLICE = 20;
 const SAVE_BYTES = 1 << 22;
@@ -27,15 +25,17 @@ const SAVE_BYTES = 1 << 22;
 export class LogService implements WorkerFunctions {
   readonly #setup: WorkerSetup;
   readonly #host: HostFunctions;
-  readonly #rulebook: Rulebook;
+  readonly #poller: Poller;
   readonly #stream = new PassThrough();
   readonly #gate = new SnapshotGate<Queries>();
+  #rulebook!: Rulebook;
   #text: EditorText | undefined;
   #session: Session | undefined;
   #mustReopen = false;
   #queries: Queries | undefined;
   #updating: Promise<void> = Promise.resolve();
-  #timer: NodeJS.Timeout | undefined;
+  #status: LogStatus | undefined;
+  #isDisposed = false;
   #isLive: boolean;
   #lineCount = Infinity;
   #filterNumber = 0;
@@ -44,9 +44,8 @@ export class LogService implements WorkerFunctions {
     this.#setup = setup;
     this.#host = host;
     this.#isLive = setup.follows;
-    const { rulebook, problems } = loadRulebook(setup.profiles);
-    this.#rulebook = rulebook;
-    for (const problem of problems) host.warn(problem);
+    this.#poller = new Poller(setup.paths, () => void this.#update());
+    this.setProfiles(setup.profiles);
   }
 
   async ask(query: keyof Queries, args: unknown[]): Promise<unknown> {
@@ -71,8 +70,15 @@ export class LogService implements WorkerFunctions {
     this.#mustReopen = true;
   }
 
+  setProfiles(profiles: readonly unknown[]): void {
+    const { rulebook, problems } = loadRulebook(profiles);
+    this.#rulebook = rulebook;
+    for (const problem of problems) this.#host.warn(problem);
+  }
+
   append(bytes: Uint8Array): void {
     this.#stream.write(bytes);
+    this.#poller.wake();
   }
 
   refresh(): Promise<void> {
@@ -96,22 +102,29 @@ export class LogService implements WorkerFunctions {
 
   /** Stops looking for new bytes, and lets go of the files. */
   async dispose(): Promise<void> {
+    this.#isDisposed = true;
     await this.#updating;
-    clearTimeout(this.#timer);
-    this.#session?.dispose();
+    this.#poller.cancel();
+    this.#closeSession();
   }
 
   /** Updates run one at a time. */
   #update(reopens = false): Promise<void> {
     if (reopens) this.#mustReopen = false;
     return (this.#updating = this.#updating.then(async () => {
-      clearTimeout(this.#timer);
+      if (this.#isDisposed) return;
+      this.#poller.cancel();
       await this.#gate.close();
       const start = performance.now();
+      let hasChanged = true;
       try {
-        const views = await (reopens || !this.#session ? this.#open() : this.#session).update();
+        if (reopens) this.#closeSession();
+        this.#session ??= this.#open();
+        if (this.#session.rulebook !== this.#rulebook) this.#session = this.#session.withRulebook(this.#rulebook);
+        const views = await this.#session.update();
+        hasChanged = views !== undefined;
         if (views) this.#publish(views, true);
-        else this.#gate.open(this.#queries!);
+        else this.#keepAnalysis();
       } catch (error) {
         // A file that changes under a read is simply read again, and questions wait for that.
         if (!(error instanceof FileChanged)) {
@@ -120,17 +133,20 @@ export class LogService implements WorkerFunctions {
         }
       }
       // Resting in step with the work leaves time for questions on a huge log that never stops growing.
-      const rest = this.#isLive ? Math.max(POLL_INTERVAL, (performance.now() - start) / 4) : IDLE_POLL_INTERVAL;
-      if (!this.#text) this.#timer = setTimeout(() => void this.#update(), rest);
+      if (!this.#text) this.#poller.schedule(hasChanged, (performance.now() - start) / 4);
     }));
   }
 
-  #open(): Session {
-    const { name, paths, follows } = this.#setup;
+  #closeSession(): void {
     if (this.#session?.inputs[0] !== this.#text) this.#session?.dispose();
+    this.#session = undefined;
+  }
+
+  #open(): Session {
+    const { name, paths, follows, capture } = this.#setup;
     this.#lineCount = Infinity;
     const sent: Input | undefined =
-      this.#text ?? (paths.length === 0 ? new StreamInput(name, this.#stream) : undefined);
+      this.#text ?? (paths.length === 0 ? new StreamInput(name, this.#stream, capture) : undefined);
     const { inputs, notes } = sent ? { inputs: [sent], notes: [] } : openPaths(paths, follows ? 'everything' : 'no');
     let shown = 0;
     const onProgress = (fraction: number): void => {
@@ -138,11 +154,11 @@ export class LogService implements WorkerFunctions {
       shown = performance.now();
       this.#host.progress(fraction);
     };
-    return (this.#session = new Session(inputs, this.#rulebook, {
+    return new Session(inputs, this.#rulebook, {
       notes,
       onProgress,
       onPreview: (views) => this.#publish(views, false),
-    }));
+    });
   }
 
   #publish(views: LogViews, isComplete: boolean): void {
@@ -157,7 +173,19 @@ export class LogService implements WorkerFunctions {
     if (!this.#isLive) this.#queries.warmUp();
     this.#gate.open(this.#queries);
     const verdict = isComplete ? views.whole().verdict : undefined;
-    this.#host.changed({ edition, totals, verdict, fileCount: inputs.length, isComplete, isLive: this.#isLive });
+    const [fileCount, isLive, missing] = [inputs.length, this.#isLive, this.#missing()];
+    this.#host.changed((this.#status = { edition, totals, verdict, fileCount, isComplete, isLive, missing }));
+  }
+
+  #keepAnalysis(): void {
+    this.#gate.open(this.#queries!);
+    const missing = this.#missing();
+    if (missing.join() !== this.#status!.missing.join())
+      this.#host.changed((this.#status = { ...this.#status!, missing }));
+  }
+
+  #missing(): string[] {
+    return this.#session!.inputs.filter(({ isMissing }) => isMissing).map(({ name }) => name);
   }
 
   #filterTools(): FilterTools {

@@ -8,6 +8,8 @@ export interface WorkerSetup {
   readonly paths: readonly string[];
   readonly follows: boolean;
   readonly profiles: readonly unknown[];
+  /** The file that keeps a stream's bytes. What it already holds is the stream's start. */
+  readonly capture?: string;
 }
 
 export interface LogStatus {
@@ -21,6 +23,8 @@ export interface LogStatus {
   readonly isComplete: boolean;
   /** The log is followed, or has grown since it was opened. */
   readonly isLive: boolean;
+  /** The names of the files that have been moved or deleted. */
+  readonly missing: readonly string[];
 }
 
 /** What the editor can tell the worker of one log. */
@@ -31,6 +35,8 @@ export interface WorkerFunctions {
   setText(piece: number, text: string): void;
   /** Goes back to the file on disk, after an edit was saved or undone. */
   useDisk(): void;
+  /** The next `refresh` reads the same bytes with these profiles. */
+  setProfiles(profiles: readonly unknown[]): void;
   append(bytes: Uint8Array): void;
   /** Resolves once everything that is there now has been analysed. */
   refresh(): Promise<void>;

@@ -8,6 +8,7 @@ const functions: WorkerFunctions = {
   ask: (query, args) => service.ask(query, args),
   setText: (piece, text) => service.setText(piece, text),
   useDisk: () => service.useDisk(),
+  setProfiles: (profiles) => service.setProfiles(profiles),
   append: (bytes) => service.append(bytes),
   refresh: () => service.refresh(),
   save: (path) => service.save(path),

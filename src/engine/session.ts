@@ -23,7 +23,6 @@ export interface SessionOptions {
 export class Session {
   /** Names the text that is read. An append keeps it, and any other change gives a new one. */
   edition = '';
-  readonly #rulebook: Rulebook;
   readonly #options: SessionOptions;
   readonly #indexer: Indexer;
   #files: LogFile[] = [];
@@ -32,10 +31,9 @@ export class Session {
 
   constructor(
     readonly inputs: readonly Input[],
-    rulebook: Rulebook,
+    readonly rulebook: Rulebook,
     options: SessionOptions = {},
   ) {
-    this.#rulebook = rulebook;
     this.#options = options;
     this.#indexer = new Indexer(rulebook.keys, options.threads);
   }
@@ -64,6 +62,11 @@ export class Session {
     return views;
   }
 
+  /** Takes the inputs over, with all that they have kept, to read them afresh by other rules. */
+  withRulebook(rulebook: Rulebook): Session {
+    return new Session(this.inputs, rulebook, this.#options);
+  }
+
   dispose(): void {
     for (const input of this.inputs) input.dispose();
   }
@@ -79,7 +82,7 @@ export class Session {
   }
 
   #newFiles(sources: readonly ByteSource[]): LogFile[] {
-    const statements = new Statements(this.#rulebook);
+    const statements = new Statements(this.rulebook);
     return sources.map((source, index) => new LogFile(this.inputs[index].name, source, statements));
   }
 }

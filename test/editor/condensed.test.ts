@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { failure, reconcile, steady, text, times, zap } from '../support/lines';
+import { GEAR_PROFILE } from '../support/gear-profile';
+import { failure, reconcile, steady, text, times } from '../support/lines';
 import { editorPage, eventually, visibleLineNumbers } from './support';
 import {
   closeEverything,
@@ -161,21 +162,15 @@ describe('the condensed view', () => {
   });
 
   it("uses a user's profile, and names the field of a bad one", () => {
-    const good = {
-      name: 'mine',
-      rules: [
-        {
-          sample: zap(0, 'checked', { ready: 1 }),
-          fields: { ready: '^(?<running>\\d+)$' },
-          set: { replicaType: 'Gear', expected: '2' },
-        },
-      ],
-    };
-    return withSetting('loopfold.profiles', [{ name: 'bad', rules: [{ sample: 'x', message: 7 }] }, good], async () => {
-      await openLog(log);
-      await notification('rules[0].message');
-      await run('openCondensed');
-      assert.match(view(), /Gear running 1→2/);
-    });
+    return withSetting(
+      'loopfold.profiles',
+      [{ name: 'bad', rules: [{ sample: 'x', message: 7 }] }, GEAR_PROFILE],
+      async () => {
+        await openLog(log);
+        await notification('rules[0].message');
+        await run('openCondensed');
+        assert.match(view(), /Gear running 1→2/);
+      },
+    );
   });
 });

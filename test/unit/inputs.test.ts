@@ -149,6 +149,36 @@ describe('inputs', () => {
     });
   }
 
+  it('keeps what is written to a rotated file after the new one has begun, in whole lines', async () => {
+    const path = write('operator.log', [zap(0, 'one')]);
+    const update = open([path], 'everything');
+    await update();
+    renameSync(path, `${path}.1`);
+    write('operator.log', [zap(1, 'two')]);
+    await update();
+    const [late, next] = [text([zap(2, 'late')]), text([zap(3, 'three')])];
+    for (const [file, piece] of [
+      [`${path}.1`, late.slice(0, 20)],
+      [path, next.slice(0, 20)],
+      [`${path}.1`, late.slice(20)],
+      [path, next.slice(20)],
+    ]) {
+      appendFileSync(file, piece);
+      await update();
+    }
+    assert.deepEqual(messagesOf(await update()), ['one', 'two', 'three', 'late']);
+  });
+
+  for (const following of ['no', 'everything'] as const) {
+    it(`never reads another file through a descriptor that it closed (following: ${following})`, async () => {
+      const [input] = openPaths([write('a.log', [zap(0, 'one')])], following).inputs;
+      await input.refresh();
+      input.dispose();
+      await open([write('b.log', [zap(0, 'two')])], following)();
+      assert.throws(() => input.source.read(new Uint8Array(10), 0), /a\.log changed while it was being read/);
+    });
+  }
+
   it('reads each log in a folder once, and says what it left out', async () => {
     write('ops/a/current.log', [zap(1, 'second')]);
     write('ops/b/0.log.20240305-100000.gz', gzipSync(text([zap(0, 'first')])));

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, readFileSync, truncateSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { Outdated } from '../../src/engine/bookmarks';
 import { LogService } from '../../src/engine/log-service';
 import type { HostFunctions, LogStatus, WorkerSetup } from '../../src/engine/protocol';
 import type { WorkerClient } from '../../src/engine/worker-client';
 import { failure, reconcile, steady, text, times, zap } from '../support/lines';
+import { GEAR_PROFILE } from '../support/gear-profile';
 import { PLAIN_VIEW } from '../support/queries';
 import { scratchFolder } from '../support/scratch';
 
@@ -95,6 +96,55 @@ describe("a log's service", () => {
       await untilLines(6);
       await service.save(pathOf('saved.log'));
       assert.equal(readFileSync(pathOf('saved.log'), 'utf8'), whole);
+    });
+
+    it("goes on from what a stream's capture holds, and adds to it", async () => {
+      const [kept, added] = [text(steady(0, 2, 1)), text(steady(60, 1, 1))];
+      const capture = write('capture.log', kept);
+      const { service, status, untilLines } = await opened([], { follows: true, capture });
+      assert.equal(status().totals.lines, 6);
+      service.append(Buffer.from(added));
+      await untilLines(9);
+      assert.equal(readFileSync(capture, 'utf8'), kept + added);
+    });
+
+    it('says that a followed file is missing, unless it is still written or has come back', async () => {
+      const path = write('operator.log', steady(0, 1, 1));
+      const { service, status } = await opened([path], { follows: true });
+      const missingAfter = async (change: () => unknown) => (change(), await service.refresh(), status().missing);
+      assert.deepEqual(await missingAfter(() => renameSync(path, `${path}.1`)), ['operator.log']);
+      assert.deepEqual(await missingAfter(() => appendFileSync(`${path}.1`, text(steady(30, 1, 1)))), []);
+      assert.deepEqual(await missingAfter(() => write('operator.log', steady(60, 1, 1))), []);
+      assert.deepEqual(await missingAfter(() => rmSync(path)), ['operator.log']);
+    });
+
+    it('opens a file again after one reopening has failed', async () => {
+      const path = write('operator.log', steady(0, 4, 1));
+      const { service, status, failures } = await opened([path]);
+      renameSync(path, `${path}.away`);
+      service.useDisk();
+      await service.refresh();
+      renameSync(`${path}.away`, path);
+      appendFileSync(path, text(steady(120, 1, 1)));
+      await service.refresh();
+      assert.deepEqual([failures.length, status().totals.cycles], [1, 5]);
+    });
+
+    it('reads all that it has kept with new profiles', async () => {
+      const path = write('operator.log', steady(0, 2, 1));
+      const { service, status, rowWith } = await opened([path], { follows: true });
+      renameSync(path, `${path}.1`);
+      write('operator.log', steady(60, 2, 2));
+      service.setProfiles([GEAR_PROFILE]);
+      await service.refresh();
+      assert.equal(status().totals.lines, 12);
+      assert.ok(await rowWith('Gear running 1→2'));
+    });
+
+    it('quotes a bad pattern as it was typed', () => {
+      const message = '^(?<name>a/b\\u0041';
+      const { warnings } = serve([], { profiles: [{ name: 'bad', rules: [{ sample: 'x', message }] }] });
+      assert.ok(warnings[0].includes(`missing closing ) in \`${message}\``), warnings[0]);
     });
 
     it('names a file that cannot be read, and leaves no question waiting', async () => {

@@ -1,4 +1,4 @@
-import { closeSync, createReadStream, fstatSync, openSync, type Stats, statSync } from 'node:fs';
+import { createReadStream, fstatSync, openSync, type Stats, statSync } from 'node:fs';
 import { MAX_LOG_BYTES, refuseOver } from '../../core/limits';
 import { MemorySource } from '../../core/index/memory-source';
 import type { ByteSource } from '../../core/index/record-reader';
@@ -11,12 +11,12 @@ import { Spool } from './spool';
 export class DiskFile implements Input {
   source: ByteSource = new MemorySource(new Uint8Array());
   note: string | undefined;
+  isMissing = false;
   /** Undefined for a gzip file, whose lines no editor shows. */
   path: string | undefined;
   readonly #path: string;
   #stats: Stats | undefined;
   #seam: Buffer = Buffer.alloc(0);
-  #release: (() => void) | undefined;
   #damage: string | undefined;
 
   constructor(
@@ -29,6 +29,7 @@ export class DiskFile implements Input {
   async refresh(): Promise<void> {
     const before = this.#stats;
     const stats = statSync(this.#path, { throwIfNoEntry: !before });
+    this.isMissing = !stats;
     this.note = stats ? this.#damage : `${this.name} has been moved or deleted; this is what it held`;
     if (!stats || (before && isUnchanged(before, stats))) return;
     const { source } = this;
@@ -44,8 +45,7 @@ export class DiskFile implements Input {
   }
 
   dispose(): void {
-    this.#release?.();
-    this.#release = undefined;
+    if (this.source instanceof FileSource) this.source.close();
   }
 
   #growTo(source: FileSource, size: number): void {
@@ -60,7 +60,7 @@ export class DiskFile implements Input {
     this.path = storage === 'gzip' ? undefined : this.#path;
     if (storage === 'utf-8') {
       const source = new FileSource(descriptor, 0, this.name);
-      this.#use(source, () => closeSync(descriptor));
+      this.#use(source);
       this.#growTo(source, fstatSync(descriptor).size);
       return;
     }
@@ -76,15 +76,12 @@ export class DiskFile implements Input {
       spool.dispose();
       throw error;
     }
-    this.#use(spool.source, () => spool.dispose());
+    this.#use(spool.source);
   }
 
-  #use(source: FileSource, release: () => void): void {
-    // A view of the old bytes must fail, not read whichever file gets the descriptor next.
-    if (this.source instanceof FileSource) this.source.isClosed = true;
+  #use(source: FileSource): void {
     this.dispose();
     this.source = source;
-    this.#release = release;
   }
 }
 

@@ -1,12 +1,12 @@
-import { readSync } from 'node:fs';
+import { closeSync, readSync } from 'node:fs';
 import { Refusal } from '../../core/limits';
 import type { ByteSource } from '../../core/index/record-reader';
 
 export class FileChanged extends Refusal {}
 
-/** The first `size` bytes of an open file. */
+/** The first `size` bytes of an open file, whose descriptor it owns. */
 export class FileSource implements ByteSource {
-  isClosed = false;
+  #isClosed = false;
 
   constructor(
     readonly descriptor: number,
@@ -16,10 +16,16 @@ export class FileSource implements ByteSource {
 
   read(into: Uint8Array, position: number): void {
     for (let done = 0; done < into.length;) {
-      const count = this.isClosed ? 0 : readSync(this.descriptor, into, done, into.length - done, position + done);
+      const count = this.#isClosed ? 0 : readSync(this.descriptor, into, done, into.length - done, position + done);
       if (count === 0) throw new FileChanged(`${this.name} changed while it was being read`);
       done += count;
     }
+  }
+
+  /** A view of these bytes fails from now on, and does not read whichever file gets the descriptor next. */
+  close(): void {
+    if (!this.#isClosed) closeSync(this.descriptor);
+    this.#isClosed = true;
   }
 }
 

@@ -1,14 +1,13 @@
-import { closeSync, fstatSync, openSync, readdirSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Slab } from '../../core/bytes/slab';
 import { isWholeRecord } from '../../core/index/layout';
 import type { ByteSource } from '../../core/index/record-reader';
-import { Utf8Converter, utf8Head } from './decoding';
-import { readAt, SEAM_BYTES, seamAt } from './file-source';
+import { utf8Head } from './decoding';
+import { COPY_BYTES, FileTail } from './file-tail';
 import type { Input } from './input';
 import { Spool } from './spool';
 
-const COPY_BYTES = 1 << 20;
 const LINE_FEED = 10;
 
 /** A growing file, across truncation and rotation. Its bytes are copied, since those can take the originals away. */
@@ -17,10 +16,11 @@ export class FollowedFile implements Input {
   path: string | undefined;
   readonly #path: string;
   readonly #spool: Spool;
-  #descriptor: number;
-  #position = 0;
-  #seam: Buffer = Buffer.alloc(0);
-  #converter = new Utf8Converter();
+  #tail: FileTail;
+  /** The file from before the last rotation, which a writer may still have open, and its line in the making. */
+  #rotated: { readonly tail: FileTail; halfLine: Uint8Array } | undefined;
+  /** How much had been copied when the path was first seen to lead nowhere. */
+  #missingAt: number | undefined;
   #isInLine = false;
 
   constructor(
@@ -29,7 +29,7 @@ export class FollowedFile implements Input {
     holdsBackHalfLines: boolean,
   ) {
     this.path = this.#path = path;
-    this.#descriptor = openSync(path, 'r');
+    this.#tail = new FileTail(path);
     this.#spool = new Spool(name, holdsBackHalfLines);
   }
 
@@ -37,38 +37,59 @@ export class FollowedFile implements Input {
     return this.#spool.source;
   }
 
+  get isMissing(): boolean {
+    return this.#missingAt === this.#spool.written;
+  }
+
   refresh(): void {
-    if (!this.#continuesIn(this.#descriptor)) {
+    this.#copyLateLines();
+    if (!this.#tail.continuesIn()) {
       this.#copyFromRotatedCopy();
-      this.#startOver();
+      this.#leaveFile();
+      this.#tail.rewind();
     }
-    // Looked at before the last copy, so that nothing written to the old file in between is missed.
+    // Looked at before the last copy, so that what is written to the old file in between keeps its place.
     const current = statSync(this.#path, { throwIfNoEntry: false });
-    this.#copyFrom(this.#descriptor);
+    this.#copy();
+    this.#missingAt = current ? undefined : (this.#missingAt ?? this.#spool.written);
     // Until the new file has something in it, the writer may still be using the old one.
-    if (!current || current.size === 0 || current.ino === fstatSync(this.#descriptor).ino) return;
-    const next = openSync(this.#path, 'r');
-    closeSync(this.#descriptor);
-    this.#descriptor = next;
-    this.#startOver();
-    this.#copyFrom(next);
+    if (current && current.size > 0 && current.ino !== this.#tail.inode) this.#switchTo(new FileTail(this.#path));
+    this.#copyLateLines();
   }
 
   dispose(): void {
-    closeSync(this.#descriptor);
+    this.#rotated?.tail.dispose();
+    this.#tail.dispose();
     this.#spool.dispose();
   }
 
-  #continuesIn(descriptor: number): boolean {
-    return seamAt(descriptor, this.#position).equals(this.#seam);
+  #switchTo(next: FileTail): void {
+    this.#leaveFile();
+    if (this.#rotated?.halfLine.length) {
+      this.#endLine();
+      this.#append(this.#rotated.halfLine);
+    }
+    this.#rotated?.tail.dispose();
+    this.#rotated = { tail: this.#tail, halfLine: new Uint8Array() };
+    this.#tail = next;
+    this.#copy();
   }
 
-  #startOver(): void {
+  #leaveFile(): void {
     this.path = undefined;
-    this.#position = 0;
-    this.#seam = Buffer.alloc(0);
-    this.#append(this.#converter.end());
-    this.#converter = new Utf8Converter();
+    this.#append(this.#tail.flush());
+  }
+
+  /** Two files are being written, so the old one's lines go in whole, and between whole lines. */
+  #copyLateLines(): void {
+    const rotated = this.#rotated;
+    if (!rotated || this.#isInLine || !rotated.tail.continuesIn()) return;
+    for (let bytes; (bytes = rotated.tail.peek()).length > 0;) {
+      const text = Buffer.concat([rotated.halfLine, rotated.tail.take(bytes)]);
+      const end = text.lastIndexOf(LINE_FEED) + 1;
+      this.#append(text.subarray(0, end));
+      rotated.halfLine = text.subarray(end);
+    }
   }
 
   /** logrotate's copytruncate leaves the bytes that we had not yet seen in a copy beside the file. */
@@ -77,19 +98,17 @@ export class FollowedFile implements Input {
     for (const entry of readdirSync(directory, { withFileTypes: true })) {
       if (!entry.isFile() || entry.name === name || !entry.name.startsWith(name.replace(/\.\w+$/, ''))) continue;
       const descriptor = openSync(join(directory, entry.name), 'r');
-      const isCopy = this.#continuesIn(descriptor);
-      if (isCopy) this.#copyFrom(descriptor);
+      const isCopy = this.#tail.continuesIn(descriptor);
+      if (isCopy) this.#copy(descriptor);
       closeSync(descriptor);
       if (isCopy) return;
     }
   }
 
-  #copyFrom(descriptor: number): void {
-    for (let bytes; (bytes = readAt(descriptor, this.#position, COPY_BYTES)).length > 0;) {
-      if (this.#position === 0 && this.#isInLine && !this.#resumeLine(bytes)) return;
-      this.#append(this.#converter.push(bytes));
-      this.#position += bytes.length;
-      this.#seam = Buffer.concat([this.#seam, bytes.subarray(-SEAM_BYTES)]).subarray(-SEAM_BYTES);
+  #copy(descriptor?: number): void {
+    for (let bytes; (bytes = this.#tail.peek(descriptor)).length > 0;) {
+      if (this.#tail.position === 0 && this.#isInLine && !this.#resumeLine(bytes)) return;
+      this.#append(this.#tail.take(bytes));
     }
   }
 
@@ -102,8 +121,12 @@ export class FollowedFile implements Input {
     const length = text.indexOf(LINE_FEED);
     if (length < 0 && head.length < COPY_BYTES) return false;
     const line = new Slab(Uint8Array.from(text.subarray(0, length)).buffer);
-    if (isWholeRecord(line, line.bytes.length)) this.#append(Uint8Array.of(LINE_FEED));
+    if (isWholeRecord(line, line.bytes.length)) this.#endLine();
     return true;
+  }
+
+  #endLine(): void {
+    if (this.#isInLine) this.#append(Uint8Array.of(LINE_FEED));
   }
 
   #append(bytes: Uint8Array): void {

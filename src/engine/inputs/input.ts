@@ -9,6 +9,8 @@ export interface Input {
   readonly source: ByteSource;
   /** Something that the reader should know, such as that the file has gone. */
   readonly note?: string;
+  /** The file is no longer at its path, and nothing more has come. */
+  readonly isMissing?: boolean;
   /** Looks for new bytes. */
   refresh(): Promise<void> | void;
   dispose(): void;

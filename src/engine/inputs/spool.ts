@@ -1,26 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, closeSync, openSync, unlinkSync } from 'node:fs';
+import { appendFileSync, constants, fstatSync, openSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MAX_LOG_BYTES, refuseOver } from '../../core/limits';
 import { FileSource } from './file-source';
 
 const LINE_FEED = 10;
-const OWNER_ONLY = 0o600;
+export const OWNER_ONLY = 0o600;
 
-/**
- * A private temporary file, for bytes that could not be read again where they came from. Its name is removed
- * at once, so it cannot outlive the process, however that ends.
- */
+/** A private file, for bytes that could not be read again where they came from. */
 export class Spool {
   readonly source: FileSource;
-  #written = 0;
+  #written: number;
   readonly #holdsBackHalfLines: boolean;
 
-  constructor(name: string, holdsBackHalfLines = false) {
-    const path = join(tmpdir(), `loopfold-${randomUUID()}.log`);
-    this.source = new FileSource(openSync(path, 'wx+', OWNER_ONLY), 0, name);
-    unlinkSync(path);
+  /** With `keptIn`, it goes on from what that file holds, and leaves the file to its owner. */
+  constructor(name: string, holdsBackHalfLines = false, keptIn?: string) {
+    const descriptor = keptIn ? openSync(keptIn, constants.O_RDWR | constants.O_APPEND) : openTemporary();
+    this.#written = fstatSync(descriptor).size;
+    this.source = new FileSource(descriptor, this.#written, name);
     this.#holdsBackHalfLines = holdsBackHalfLines;
   }
 
@@ -42,6 +40,14 @@ export class Spool {
   }
 
   dispose(): void {
-    closeSync(this.source.descriptor);
+    this.source.close();
   }
+}
+
+/** Its name is removed at once, so it cannot outlive the process, however that ends. */
+function openTemporary(): number {
+  const path = join(tmpdir(), `loopfold-${randomUUID()}.log`);
+  const descriptor = openSync(path, 'wx+', OWNER_ONLY);
+  unlinkSync(path);
+  return descriptor;
 }

@@ -17,9 +17,10 @@ export class StreamInput implements Input {
   constructor(
     readonly name: string,
     stream: Readable,
+    keptIn?: string,
   ) {
     this.#stream = stream;
-    this.#spool = new Spool(name, true);
+    this.#spool = new Spool(name, true, keptIn);
     this.ended = spoolStream(stream, this.#spool, name)
       .then(
         (note) => void (this.note = note),

@@ -1,4 +1,4 @@
-import { RE2JS } from 're2js';
+import { RE2JS, RE2JSSyntaxException } from 're2js';
 import { Refusal } from '../../limits';
 import { readEvent } from '../../syntax/payloads/event';
 import { MemorySource } from '../../index/memory-source';
@@ -19,8 +19,10 @@ export function compileSafely(pattern: string, flags = 0): RE2JS {
   try {
     return RE2JS.compile(RE2JS.translateRegExp(pattern), flags);
   } catch (error) {
+    // RE2's own message quotes the translation, which the user never typed.
+    const fault = error instanceof RE2JSSyntaxException ? error.getDescription() : (error as Error).message;
     throw new Refusal(
-      `${(error as Error).message} (patterns use RE2 syntax, which has no look-around and no back-references)`,
+      `${fault} in \`${pattern}\` (patterns use RE2 syntax, which has no look-around and no back-references)`,
     );
   }
 }
