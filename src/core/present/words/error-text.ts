@@ -2,6 +2,8 @@ import { REFUSAL, rootOf } from '../../meaning/causes';
 import { headOf } from './units';
 
 const GAP = '…: ';
+/** What follows a root at this length is a dump or another error. Anything shorter may be its detail. */
+const LONG_REST = 120;
 /** A URL, a path or a qualified name that is longer than this can do without most of its parts. */
 const LONG_NAME = /(?<=^|[\s"'(=[])[\w@][\w.:/@%?&=+-]{36,}/g;
 /** A link that has at least two words after it. */
@@ -17,9 +19,8 @@ export function shortenedError(text: string, length: number, most = length): str
   const start = Math.max(text.indexOf(root), 0);
   const links: string[] = text.slice(0, start).match(/[^]*?: |[^]+/g) ?? [];
   const room = most - GAP.length;
-  // What follows the root, such as a dump or another error, goes before any of the root does.
-  let tail =
-    text.length - start > room && text.length - start > root.length + GAP.length ? `${root} …` : text.slice(start);
+  const hasLongRest = text.length - start - root.length > LONG_REST && text.length - start > room;
+  let tail = hasLongRest ? `${root} …` : text.slice(start);
   // A list of bad fields means little without the object that has them.
   if (links.at(-1)?.endsWith(' is invalid: ')) tail = links.pop()! + tail;
   if (tail.length > room) tail = tail.replace(LONG_NAME, abridged);
