@@ -19,6 +19,7 @@ import { registerStatusBar } from './editor/status-bar';
 import { registerSummaries } from './editor/summaries';
 import { registerTimeline } from './editor/timeline-panel';
 import { registerVerdictLens } from './editor/verdict';
+import { registerViewColours } from './editor/view-colours';
 import { ViewDocuments } from './editor/view-documents';
 import { registerViewLinks } from './editor/view-links';
 
@@ -41,6 +42,7 @@ export function activate({ subscriptions, extensionUri }: vscode.ExtensionContex
     registerHover(places, scratch),
     registerJobExplorer(logs),
     registerProblems(places),
+    registerViewColours(documents),
     registerViewLinks(places, condensed),
     registerNavigation(places, condensed, scratch),
     registerSourceFiles(),

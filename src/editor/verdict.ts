@@ -8,8 +8,8 @@ import type { OpenLog } from './open-log';
 export const VERDICT_ICONS: Record<Verdict, string> = { failing: 'error', suspect: 'warning', quiet: 'check' };
 
 /** A log's verdict as a sentence for a label, once there is one. */
-export async function verdictLabel(log: OpenLog | undefined): Promise<string | undefined> {
-  const sentence = log?.status?.verdict && (await quietly(log.ask('verdict', log.options.zone)));
+export async function verdictLabel(log: OpenLog | undefined, isBrief = false): Promise<string | undefined> {
+  const sentence = log?.status?.verdict && (await quietly(log.ask('verdict', log.options.zone, isBrief)));
   return sentence && inert(sentence);
 }
 
@@ -21,12 +21,13 @@ export function registerVerdictLens(logs: Logs): vscode.Disposable {
     async provideCodeLenses({ uri }) {
       const log = logs.existing(uri);
       const verdict = log?.isCollapsed ? log.status?.verdict : undefined;
-      const label = verdict && (await verdictLabel(log));
+      if (!verdict) return [];
+      const [label, whole] = await Promise.all([verdictLabel(log, true), verdictLabel(log)]);
       if (!label) return [];
       return [
         new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
           title: `$(${VERDICT_ICONS[verdict]})\u00a0${label}`,
-          tooltip: 'Open the condensed view',
+          tooltip: `${whole}\nClick to open the condensed view.`,
           command: 'loopfold.openCondensed',
           arguments: [{ atTop: true }],
         }),

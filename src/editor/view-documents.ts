@@ -20,6 +20,9 @@ const PATIENCE = 5000;
 export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.#changed.event;
+  readonly #rendered = new vscode.EventEmitter<void>();
+  /** Fires when a document's lines come to stand for something else, even if its text is the same. */
+  readonly onDidRender = this.#rendered.event;
   readonly #logs: Logs;
   /** What each document shows. */
   readonly #renderings = new Map<string, Rendering>();
@@ -31,6 +34,7 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
     this.#logs = logs;
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
+      this.#rendered,
       vscode.workspace.registerTextDocumentContentProvider(VIEW_SCHEME, this),
       logs.onDidChange(({ log, event }) => event === 'analysed' && this.#renewRawLines(log)),
       vscode.workspace.onDidCloseTextDocument(
@@ -89,6 +93,7 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
 
   #keep(uri: vscode.Uri, rendering: Rendering): Rendering {
     this.#renderings.set(uri.toString(), rendering);
+    this.#rendered.fire();
     return rendering;
   }
 

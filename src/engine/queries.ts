@@ -14,7 +14,7 @@ import type { FilterTools, LogViews } from '../core/present/log-views';
 import { escapeMarkdown } from '../core/present/markdown';
 import { compareWithPrevious, type Comparison } from '../core/present/comparison';
 import { step, type StepTarget } from '../core/present/navigation';
-import { verdictSentence } from '../core/present/words/verdict';
+import { briefVerdict, verdictSentence } from '../core/present/words/verdict';
 import { rawWindow, windowOf } from '../core/present/raw-lines';
 import { Timeline } from '../core/present/timeline';
 import type { TimelineData, TimelineQuery, TimeRange } from '../core/present/timeline-data';
@@ -171,9 +171,9 @@ export class Queries {
     );
   }
 
-  /** The verdict's word and its sentence. */
-  verdict(zone: Zone): string {
-    return verdictSentence(this.#views.whole(zone));
+  /** The verdict's word and its sentence; in brief, for a line that cannot wrap. */
+  verdict(zone: Zone, isBrief = false): string {
+    return (isBrief ? briefVerdict : verdictSentence)(this.#views.whole(zone));
   }
 
   problems(zone: Zone): Problem[] {
@@ -290,7 +290,7 @@ export class Queries {
   }
 
   #annotations(zone: Zone): Annotations {
-    return new Annotations(this.#views.whole(zone).shownRows, this.#objectIndex());
+    return new Annotations(this.#views.whole(zone), this.#objectIndex());
   }
 
   #view(options: ViewOptions): Promise<View> {

@@ -27,7 +27,7 @@ describe('Collapse reconcile loops', () => {
     await run('collapse');
     await shows([1, 31, 61]);
     await eventually(async () =>
-      assert.match((await drawnSummaries()).join(), /alpha +×10 every 30s until 10:09:30 +ready 1→2/),
+      assert.match((await drawnSummaries()).join(), /alpha +ready 1→2.* ×10 every 30s until 10:09:30/),
     );
     await run('collapse');
     await shows([1, 31, 61]);
@@ -130,7 +130,7 @@ describe('Collapse reconcile loops', () => {
       );
       await eventually(async () => {
         await vscode.commands.executeCommand('revealLine', { lineNumber: 31, at: 'center' });
-        assert.match((await drawnSummaries()).sort().join(), /11 records .*getTask.*5 of them .*task finish/);
+        assert.match((await drawnSummaries()).sort().join(), /getTask.*5 of its records .*task finish.*11 records /);
       });
     });
   });

@@ -8,6 +8,7 @@ import {
   frontDocument,
   openLog,
   putCursor,
+  RED,
   run,
   statusText,
   treeRow,
@@ -49,11 +50,24 @@ describe('the verdict', () => {
     await eventually(() => assert.deepEqual(severities(), [Information]));
   });
 
+  it('makes red only the rows of the condensed view that are still wrong', async () => {
+    await openLog(failing);
+    await run('openCondensed');
+    const rows = await find('.editor-group-container.active .view-line');
+    const colourOf = (cause: RegExp) =>
+      rows
+        .filter({ hasText: cause })
+        .getByText('error', { exact: true })
+        .evaluate((word) => globalThis.getComputedStyle(word).color);
+    await eventually(async () => assert.match(await colourOf(/error:.the.disk/), RED));
+    assert.doesNotMatch(await colourOf(/error:.the.cache/), RED);
+  });
+
   it('stands above a collapsed file, leads to the overview, and goes when the file is expanded', async () => {
     await openLog(failing);
     const lens = await find('.codelens-decoration a');
     await run('collapse');
-    assert.match(await lens.innerText(), /FAILING: beta: the disk is full/);
+    assert.match(await lens.innerText(), /FAILING: the disk is full.* · beta/);
     assert.equal(await lens.locator('.codicon-bug').count(), 0);
     await run('expand');
     await lens.waitFor({ state: 'detached' });

@@ -29,5 +29,7 @@ export const hex = (n: number) => ((n + 1) * 2654435761).toString(16).padEnd(16,
 export const told = (input: LogInput) =>
   rowsOf(analyse(input)).map((row) => row.replace(/^.*?\bL\d+ +/, '').replace(/ {2,}/g, '  '));
 
-/** Each row's last column. */
-export const news = (input: LogInput) => told(input).map((row) => row.split('  ').at(-1)!);
+const COUNT = / {2}(?:×|took |inferred|[\d,]+ (?:records?|lines? of text)\b).*$/;
+
+/** Each row's point. */
+export const news = (input: LogInput) => told(input).map((row) => row.replace(COUNT, '').split('  ').at(-1)!);

@@ -157,7 +157,7 @@ describe('two rows', () => {
 describe("a row's period", () => {
   it('comes with the long pause that breaks it', () => {
     const beats = (pause: number) => told(times(20, (n) => klog(n * 30 + (n > 12 ? pause : 0), 'beat')));
-    assert.deepEqual(beats(0), ['×20 every 30s until 10:09:30  beat']);
-    assert.deepEqual(beats(7200), ['×20 every 30s until 12:09:30, paused 2h at 10:06:00  beat']);
+    assert.deepEqual(beats(0), ['beat  ×20 every 30s until 10:09:30']);
+    assert.deepEqual(beats(7200), ['beat  ×20 every 30s until 12:09:30, paused 2h at 10:06:00']);
   });
 });

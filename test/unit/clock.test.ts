@@ -15,7 +15,7 @@ const zoned = (seconds: number, hours: number, zone: string, msg: string) =>
   JSON.stringify({ level: 'info', ts: iso(seconds + hours * HOUR).replace('Z', zone), msg });
 const timesOf = (views: LogViews) => recordsOf(views).map(({ time }) => time?.match(/\d\d:\d\d:\d\d/)?.[0]);
 const beats = (seconds: readonly number[]) => seconds.map((each) => zap(each, 'lease renewed'));
-const paceOf = (seconds: readonly number[]) => /×.*?(?= {2})/.exec(rowsOf(analyse(beats(seconds)))[0])![0];
+const paceOf = (seconds: readonly number[]) => /×.*/.exec(rowsOf(analyse(beats(seconds)))[0])![0];
 const kindsOf = (lines: string[]) => summaryOf(analyse(lines)).findings.map(({ kind }) => kind);
 
 async function linesBetween(views: LogViews, since: string, until: string, zone: Zone = 'utc') {

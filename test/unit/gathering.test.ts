@@ -11,23 +11,23 @@ describe('a wave', () => {
 
   it('tells like objects once', () => {
     assert.deepEqual(told(rounds(5, () => ({ limit: 10 }))), [
-      '8 Widgets  ×40 until 10:02:07  probe limit=10; in apple, birch and 6 more',
+      '8 Widgets  probe limit=10; in apple, birch and 6 more  ×40 until 10:02:07',
     ]);
   });
 
   it('leaves out an object that always differs', () => {
-    assert.match(told(rounds(5, (_, name) => ({ limit: name === 'cedar' ? 99 : 10 })))[1], /^cedar .*limit=99$/);
+    assert.match(told(rounds(5, (_, name) => ({ limit: name === 'cedar' ? 99 : 10 })))[1], /^cedar .*limit=99 {2}×/);
   });
 
   it('leaves out an object that changes alone', () => {
     const log = rounds(10, (n, name) => ({ timeout: name === 'fern' && n >= 2 ? '600s' : '30s' }));
-    assert.match(told(log)[1], /^fern .*timeout 30s→600s$/);
+    assert.match(told(log)[1], /^fern .*timeout 30s→600s {2}×/);
     assert.match(told(placings((n, k) => (k === 5 && n >= 2 ? 99 : k)))[1], /^fern .*node=node-99/);
   });
 
   it('holds only the very same change', () => {
     const rows = told(rounds(10, (n, name) => ({ limit: n < 6 ? 10 : name === 'grape' ? 0 : 20 })));
-    assert.match(rows.slice(1).join('\n'), /^7 Widgets .*limit 10→20; .*\ngrape .*limit 10→0$/);
+    assert.match(rows.slice(1).join('\n'), /^7 Widgets .*limit 10→20; .*\ngrape .*limit 10→0 {2}×4 .*$/);
   });
 
   it('does not give one old value for objects that had several', () => {
@@ -39,7 +39,7 @@ describe('a wave', () => {
 
   it('is not put down to one of the pods that wrote it', () => {
     const log = times(4, (n) => [1, 2, 3].map((pod) => `[pod/op-${pod}/manager] ${klog(n * 30, 'role is follower')}`));
-    assert.deepEqual(told(log), ['3 pods ›  ×12 until 10:01:30  role is follower']);
+    assert.deepEqual(told(log), ['3 pods ›  role is follower  ×12 until 10:01:30']);
   });
 });
 
@@ -48,7 +48,7 @@ describe('an episode', () => {
     ['small', 'medium', 'large'].flatMap((size, n) => reconcile(n * gap, 'alpha', ['probe', { size }]));
 
   it("tells one object's work of one moment in a row", () => {
-    assert.match(told(work(0.1)).join('\n'), /^alpha {2}6 records {2}size small→medium; size medium→large[^\n]*$/);
+    assert.match(told(work(0.1)).join('\n'), /^alpha {2}size small→medium; size medium→large.* {2}6 records$/);
     assert.equal(told(work(60)).length, 3);
   });
 
@@ -66,7 +66,7 @@ describe('starting and stopping', () => {
 
   it('are a row each', () => {
     const rows = told([...burst(0, START), ...burst(600, STOP)]);
-    assert.match(rows.join('\n'), /^×5 start-up lines.*\n×5 shutdown lines.*$/);
+    assert.match(rows.join('\n'), /^.*×5 start-up lines\n.*×5 shutdown lines$/);
   });
 
   const others: [string, string][] = [
@@ -80,7 +80,7 @@ describe('starting and stopping', () => {
     it(`do not swallow "${message}"`, () => {
       for (const routine of [START, STOP]) {
         const rows = told(burst(0, routine, zap(0, message, {}, level)));
-        assert.match(rows[0], /^×5 (?:start-up|shutdown) lines/);
+        assert.match(rows[0], /×5 (?:start-up|shutdown) lines$/);
         assert.ok(rows[1].endsWith(message), rows.join('\n'));
       }
     });
@@ -107,12 +107,12 @@ describe('a passage', () => {
   const dump = ['settings follow', 'colour: red', 'shape = round', 'weight -> heavy', 'origin / north', 'that is all'];
 
   it('tells successive lines of text in one row', () => {
-    assert.match(told(around(dump)).slice(1).join('\n'), /^6 lines of text {2}settings follow; [^\n]*\+2 more$/);
+    assert.match(told(around(dump)).slice(1).join('\n'), /^settings follow; .*\+2 more {2}6 lines of text$/);
   });
 
   it('begins another row at a failure', () => {
     const rows = told(around([...dump, '--- FAIL: TestShapes (0.02s)', 'round is not square']));
-    assert.match(rows[2], /^2 lines of text {2}--- FAIL: TestShapes/);
+    assert.match(rows[2], /^--- FAIL: TestShapes.* {2}2 lines of text$/);
   });
 
   it('is not made of a log that is all text', () => {
@@ -128,7 +128,7 @@ describe('an outage', () => {
   it('tells one cause of several callers once, and how many they are', () => {
     assert.match(
       told(callers.map((what, n) => call(n * 5, what))).join('\n'),
-      /^3 records until 10:00:10 {2}error: Cannot renew the lock: .*refused; 2 of them in 2 other wordings: Cannot list gadgets$/,
+      /^error: Cannot renew the lock: .*refused; 2 of its records in 2 other wordings: Cannot list gadgets {2}3 records until 10:00:10$/,
     );
   });
 
@@ -145,7 +145,7 @@ describe('a retelling', () => {
   it('tells cycles that fail alike after other steps once', () => {
     assert.match(
       told(attempts(() => 'no paint')).join('\n'),
-      /^alpha {2}×5 every 30s[^\n]*no paint; other lines vary$/,
+      /^alpha {2}.*no paint; other lines vary {2}×5 every 30s.*$/,
     );
   });
 
@@ -163,7 +163,7 @@ describe('variations', () => {
     NAMES.slice(0, 4).map((name, k) => klog(k * 9, `"Sized" pod="demo/${name}" ${key}=${k + 1}`));
 
   it('tell one line about several objects once, with its values', () => {
-    assert.match(told(sized('shelves')).join('\n'), /^4 Pods {2}×4 [^\n]*shelves=(?:1…4|\{1, 2, 3, 4\})[^\n]*$/);
+    assert.match(told(sized('shelves')).join('\n'), /^4 Pods {2}.*shelves=(?:1…4|\{1, 2, 3, 4\}).* {2}×4 .*$/);
   });
 
   it('keep other counts of replicas apart', () => {
@@ -176,15 +176,15 @@ describe('companions', () => {
 
   it('tell the lines of one moment in a row, but not real work', () => {
     const rows = told([...chatter, 'Deleting the old carpet'].map((message, n) => zap(n / 10, message)));
-    assert.match(rows.join('\n'), /^4 records within 1s {2}[^\n]*\+2 more\nDeleting the old carpet$/);
+    assert.match(rows.join('\n'), /^.*\+2 more {2}4 records within 1s\nDeleting the old carpet$/);
   });
 
   it('tell lines that recur together as one block, with its pace, but not a line with another count', () => {
     const round = (n) => [...chatter, ...(n % 2 ? [] : ['Oiled the hinges'])].map((text) => zap(n * 60, text));
     const rows = told(times(11, round).flat());
     assert.equal(rows.length, 2);
-    assert.match(rows[0], /^×11 every 1m until [^\n]*\+2 more$/);
-    assert.match(rows[1], /^×6 every 2m [^\n]*Oiled the hinges$/);
+    assert.match(rows[0], /\+2 more {2}×11 every 1m until /);
+    assert.match(rows[1], /Oiled the hinges {2}×6 every 2m /);
   });
 
   it('leave apart what is seconds apart', () => {

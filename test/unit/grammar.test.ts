@@ -133,7 +133,8 @@ describe("the condensed view's grammar", () => {
 
   it('has no red for what may be over, and does not dim a row that has no time', () => {
     check('  L12  error: no route (alpha, recovered)', { plain: ['error: no route'] });
-    check('10:00:00  L12  alpha  error: no route', { warning: ['error'] });
+    check('10:00:00  L12  alpha  error: no route', { message: ['error'], object: ['alpha'] });
+    check('10:00:00  L12  no route   ×3 every 30s', { plain: ['no route'] });
     check('          L1          starting up now; all is well', { plain: ['all is well'] });
   });
 });

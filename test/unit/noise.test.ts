@@ -38,7 +38,7 @@ describe('a slot', () => {
     it(`is news when it goes from ${JSON.stringify(nothing)} to something, however noisy it is afterwards`, () => {
       const rows = told(probes(30, (n) => ({ renewed: n < 2 ? nothing : iso(n * 30) })));
       assert.equal(rows.length, 2);
-      assert.match(rows[1], /×28.*renewed.*2024-03-05T10:01:00Z/);
+      assert.match(rows[1], /renewed.*2024-03-05T10:01:00Z.*×28/);
     });
 
   for (const key of ['replicas', 'readyReplicas', 'exitCode'])

@@ -7,6 +7,7 @@ import { PLAIN_VIEW, queriesOf } from '../support/queries';
 
 /** From 0: alpha's cycles are lines 0 to 17 and 20 to 37, and beta fails on line 19. */
 const lines = [...steady(0, 6, 1), ...reconcile(170, 'beta', failure('the disk is full')), ...steady(180, 6, 2)];
+const waits = times(60, (n) => reconcile(n * 30, 'alpha', 'Waiting for the volume'));
 
 describe("the editor's queries", () => {
   const queries = queriesOf(analyse(lines));
@@ -85,6 +86,35 @@ describe("the editor's queries", () => {
     };
     assert.deepEqual(alarmsOf(failures), ['FAILING', 'Still wrong', 'error', 'error', 'error', 'error']);
     assert.deepEqual(alarmsOf([...failures, ...steady(360, 5, 1)]), ['QUIET', 'Over', 'over', 'over', 'over', 'plain']);
+  });
+
+  it('colour the row of a failure or of a stuck object while it lasts', async () => {
+    const coloured = async (log: string[]) =>
+      (await queriesOf(analyse(log)).page(PLAIN_VIEW, 0, false)).lines
+        .filter(({ role }) => role === 'row')
+        .flatMap(({ text, accents = [] }) =>
+          accents.map(({ start, end, style }) => `${style} ${text.slice(start, end)}`),
+        );
+    const failures = times(12, (n) => reconcile(n * 30, 'alpha', failure('the disk is full')));
+    assert.deepEqual(await coloured(failures), ['error error']);
+    assert.deepEqual(await coloured([...failures, ...steady(360, 5, 1)]), []);
+    assert.match((await coloured(waits)).join(), /^error +alpha +Waiting for the volume/);
+  });
+
+  it('say in the tree which object is stuck', () => {
+    const asked = queriesOf(analyse(waits));
+    const kind = asked.tree('utc', []).find(({ label }) => label === 'Widget')!;
+    const [{ description, icon }] = asked.tree('utc', kind.path);
+    assert.deepEqual(
+      [kind.description, description.split(' · ')[0], icon],
+      ['1 object, 1 in trouble', 'stuck', 'error'],
+    );
+  });
+
+  it('begin the brief verdict with the root cause', () => {
+    const chain = `${'could not do the next thing: '.repeat(3)}the disk is full`;
+    const asked = queriesOf(analyse(times(12, (n) => reconcile(n * 30, 'alpha', failure(chain)))));
+    assert.match(asked.verdict('utc', true), /^FAILING: .{0,44}the disk is full · alpha$/);
   });
 
   it('wrap a long verdict in the condensed view, with both lines leading to its record', async () => {

@@ -60,7 +60,7 @@ describe('the known facts of real logs', () => {
     const text = read('first/kueue.log');
     const { cycles, objects, levels, findings } = summaryOf(analyse(text));
     assert.deepEqual([cycles, objects.filter(({ kind }) => kind === 'TrainJob').length, levels.error], [327, 14, 25]);
-    assert.match(rowsOf(analyse(text.split('\n').slice(0, 159))).join('\n'), /^.* 11 TrainJobs +×159 .*$/);
+    assert.match(rowsOf(analyse(text.split('\n').slice(0, 159))).join('\n'), /^.* 11 TrainJobs .*×159 .*$/);
     const countsByCause = (kind: string) => {
       const sums = new Map<number, number>();
       for (const { group, count } of findings.filter((finding) => finding.kind === kind))
@@ -73,8 +73,8 @@ describe('the known facts of real logs', () => {
   it('a pasted Paddle log', () => {
     const views = analyse(read('first/paddle-issue.txt'));
     assert.deepEqual(
-      rowsOf(views).flatMap((row) => row.match(/\d+ (?:records|of them)/g) ?? []),
-      ['11 records', '5 of them'],
+      rowsOf(views).flatMap((row) => row.match(/\d+ (?:records|of its records)/g) ?? []),
+      ['5 of its records', '11 records'],
     );
     assert.deepEqual(
       summaryOf(views)

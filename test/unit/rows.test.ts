@@ -75,7 +75,7 @@ describe('runs', () => {
     assert.deepEqual(
       rows(lines).map((row) => row.replace(/^.*alpha\s+/, '').replace(/ +/g, ' ')),
       [
-        '×3 every 30s until 10:01:00 checked ready=1',
+        'checked ready=1 ×3 every 30s until 10:01:00',
         'ready 1→2',
         'error: disk full',
         'no error this time; checked ready=2',

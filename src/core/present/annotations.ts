@@ -10,6 +10,7 @@ import { counted, formatCount, formatDuration } from './words/units';
 import type { ObjectIndex } from './object-index';
 import { alignRows, joinPhrases, type RowText, type Tone, toneOf } from './row-layout';
 import type { ShownRows } from './shown-rows';
+import type { View } from './view';
 import type { Fold, FoldPlan } from './folds';
 
 export interface LineSummary {
@@ -30,10 +31,14 @@ const RECORD_LENGTH = 200;
 
 /** Words for the lines of a source file: fold summaries, the outline and the cycle that a hover names. */
 export class Annotations {
+  readonly shownRows: ShownRows;
+
   constructor(
-    readonly shownRows: ShownRows,
+    readonly view: View,
     readonly objectIndex: ObjectIndex,
-  ) {}
+  ) {
+    this.shownRows = view.shownRows;
+  }
 
   /** Such as `cycle 12 of 146`. */
   cycleName(cycle: number): string {
@@ -99,9 +104,8 @@ export class Annotations {
     const text =
       rows.first[row] === record ? shownRows.text(row) : this.#innerSummaryOf(record, plan.isHead[segment] === 1);
     const hidden = end === undefined ? '' : `  [+${counted(end - line, 'line')}]`;
-    const { isWrong } = this.objectIndex;
-    const isAlarming = rows.first[row] === record ? isWrong.row[row] : isWrong.record[record];
-    const tone = isAlarming ? toneOf(text.parts) : 'plain';
+    const { alarms } = this.view;
+    const tone = alarms.toneOf(rows.first[row] === record ? alarms.ofRow[row] : alarms.ofRecord[record]);
     return {
       ...text,
       place: '',

@@ -31,7 +31,7 @@ export function condensedPage(
         ];
   const body = rows
     .page(page, hiddenFields)
-    .map(({ text, record, role }) => ({ text: role === 'more' ? `${text}: list them all` : text, record, role }));
+    .map((line) => (line.role === 'more' ? { ...line, text: `${line.text}: list them all` } : alarmed(view, line)));
   const [verdict, ...overview] = overviewOf(view);
   const lines = [
     ...wrapped(verdict),
@@ -44,13 +44,28 @@ export function condensedPage(
   return isLive ? withinLength(lines) : lines;
 }
 
+/** A row that is still wrong has its failures in its finding's colour, or with no failure, all that follows its place. */
+function alarmed({ alarms, describer }: View, { accents = [], ...line }: CondensedLine): CondensedLine {
+  const style = line.role === 'row' && alarms.toneOf(alarms.ofRow[describer.analysis.rows.ofRecord[line.record]]);
+  if (!style || style === 'plain') return line;
+  const flags = accents.filter((accent) => accent.style === 'error' || accent.style === 'warning');
+  const start = accents.find((accent) => accent.style === 'place')?.end ?? 0;
+  if (flags.length === 0) return { ...line, accents: [{ start, end: line.text.length, style }] };
+  // A warning beside an error stays a warning.
+  const hasError = flags.some((flag) => flag.style === 'error');
+  return { ...line, accents: flags.map((flag) => (hasError && flag.style === 'warning' ? flag : { ...flag, style })) };
+}
+
 /** The view does not wrap its rows, but the verdict has to be read without scrolling. */
 function wrapped(verdict: CondensedLine): CondensedLine[] {
   const { text } = verdict;
   const end = text.lastIndexOf(' ', WIDTH);
   const indent = 'FAILING  '.length;
   if (text.length <= WIDTH || end < indent) return [verdict];
-  return [text.slice(0, end), ' '.repeat(indent) + text.slice(end + 1)].map((part) => ({ ...verdict, text: part }));
+  return [
+    { ...verdict, text: text.slice(0, end) },
+    { ...verdict, text: ' '.repeat(indent) + text.slice(end + 1), accents: [] },
+  ];
 }
 
 function withinLength(lines: readonly CondensedLine[]): CondensedLine[] {

@@ -3,6 +3,8 @@ import { fixed, listOf, type TreeNode } from './tree-node';
 import type { Describer } from './words/describer';
 import { counted, formatCount, formatDuration } from './words/units';
 
+const MAX_OPEN = 5;
+
 /** The tree's list of controllers, if the log shows any at work. */
 export function controllersNode(describer: Describer): TreeNode | undefined {
   const { list } = describer.analysis.controllers;
@@ -12,36 +14,48 @@ export function controllersNode(describer: Describer): TreeNode | undefined {
     label: 'Controllers',
     description: String(list.length),
     icon: 'runs',
-    children: () => listOf(list, (controller) => controllerNode(describer, controller)),
+    children: () => listOf(list, (controller) => controllerNode(describer, controller, list.length <= MAX_OPEN)),
   };
 }
 
-function controllerNode(describer: Describer, { name, cycles: own, errors, lengths }: Controller): TreeNode {
+function controllerNode(
+  describer: Describer,
+  { name, cycles: own, errors, lengths }: Controller,
+  isOpen: boolean,
+): TreeNode {
   const { cycles } = describer.analysis;
-  const lineNode = (label: string, record: number): TreeNode => {
+  const lineNode = (key: string, label: string, record: number): TreeNode => {
     const object = describer.analysis.objectOf(record);
     const description = [object && describer.nameOf(object), describer.times.of(record)].filter(Boolean).join(' · ');
-    return { key: label, label, description, icon: 'line', record };
+    return { key, label, description, icon: 'line', record };
   };
   // Two equal times may come from a clock that counts whole seconds.
   const length = (milliseconds: number): string => (milliseconds === 0 ? '<1s' : formatDuration(milliseconds));
+  // A sidebar has no room for the durations beside a name, so each has a line.
   const parts = [
-    lengths && lengths.longest > 0 && lineNode('Slowest cycle', cycles.first[lengths.longestCycle]),
-    errors.length > 0 && lineNode('Latest error', errors[errors.length - 1]),
+    lengths && {
+      key: 'median',
+      label: `Median ${length(lengths.median)}`,
+      description: lengths.count < own.length ? `of ${formatCount(lengths.count)} timed` : '',
+      icon: 'line' as const,
+    },
+    lengths &&
+      lengths.longest > 0 &&
+      lineNode('worst', `Worst ${length(lengths.longest)}`, cycles.first[lengths.longestCycle]),
+    errors.length > 0 && lineNode('error', 'Latest error', errors[errors.length - 1]),
   ];
   return {
     key: name,
     label: name || 'Name not logged',
     description: [
-      own.length > 0 && counted(own.length, 'cycle'),
       errors.length > 0 && counted(errors.length, 'error line'),
-      lengths && `median ${length(lengths.median)}, worst ${length(lengths.longest)}`,
-      lengths && lengths.count < own.length && `${formatCount(lengths.count)} timed`,
+      own.length > 0 && counted(own.length, 'cycle'),
     ]
       .filter(Boolean)
       .join(' · '),
     icon: 'runs',
     record: own.length > 0 ? cycles.first[own[0]] : errors[0],
+    isOpen,
     children: parts.some(Boolean) ? () => fixed(parts) : undefined,
   };
 }

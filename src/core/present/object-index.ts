@@ -13,14 +13,12 @@ export class ObjectIndex {
   readonly cycles: Groups;
   readonly children: Groups;
   readonly findings = new Map<KubeObject, Finding[]>();
-  /** By record and by row: 1 if it is part of something that is still wrong. */
-  readonly isWrong: { readonly record: Uint8Array; readonly row: Uint8Array };
   /** Objects with no owner, the most troubled first. */
   readonly jobs: KubeObject[] = [];
   readonly others = new Map<string, KubeObject[]>();
   readonly #cohortOf: Int32Array;
 
-  constructor({ objects, cycles, log, states, cohorts, rows }: Analysis, findings: readonly FindingGroup[]) {
+  constructor({ objects, cycles, log, states, cohorts }: Analysis, findings: readonly FindingGroup[]) {
     const { list } = objects;
     this.#cohortOf = new Int32Array(list.length).fill(NONE);
     for (const [number, cohort] of cohorts.list.entries()) for (const { id } of cohort) this.#cohortOf[id] = number;
@@ -28,9 +26,6 @@ export class ObjectIndex {
     this.children = new Groups(list.length, list.length, (id) =>
       list[id].first === NONE ? NONE : (list[id].owner?.id ?? NONE),
     );
-    this.isWrong = { record: new Uint8Array(log.count), row: new Uint8Array(rows.first.length) };
-    for (const { records } of findings.flat().filter(isWrong))
-      for (const record of records) this.isWrong.record[record] = this.isWrong.row[rows.ofRecord[record]] = 1;
     const concern = new Uint8Array(list.length).fill(SEVERITIES.indexOf('info'));
     for (const group of findings) {
       for (const finding of group) {

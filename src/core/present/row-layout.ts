@@ -30,28 +30,24 @@ export function joinPhrases(parts: readonly Phrase[]): string {
   return parts.map(({ text }) => text).join('; ');
 }
 
-/** Lines up rows in columns, as wide as most of them need. */
+/** A wider column of subjects would push every row's point towards the edge of a small screen. */
+export const SUBJECT_WIDTH = 30;
+
+/** Lines up the time, place and subject of rows, as wide as most of them need. The point follows, then the count. */
 export function alignRows(rows: readonly RowText[]): { text: string; accents: Accent[] }[] {
-  const widthOf = (column: 'time' | 'place' | 'subject' | 'count', share: number, most: number): number =>
+  const widthOf = (column: 'time' | 'place' | 'subject', share: number, most: number): number =>
     Math.min(
       most,
       rows.map((row) => row[column].length).sort((a, b) => a - b)[Math.ceil(rows.length * share) - 1] ?? 0,
     );
-  const widths = [
-    widthOf('time', 1, 20),
-    widthOf('place', 1, 40),
-    widthOf('subject', 0.8, 44),
-    widthOf('count', 0.9, 30),
-  ];
-  const styles = [undefined, 'place', undefined, 'count'] as const;
+  const widths = [widthOf('time', 1, 20), widthOf('place', 1, 40), widthOf('subject', 0.8, SUBJECT_WIDTH)];
   return rows.map(({ time, place, subject, count, parts }) => {
     const accents: Accent[] = [];
     let line = '';
     let column = 0;
     // A cell that overflows borrows from the padding of the next, so the later columns stay in line where they can.
-    for (const [index, cell] of [time, place, subject, count].entries()) {
-      const style = styles[index];
-      if (cell && style) accents.push({ start: line.length, end: line.length + cell.length, style });
+    for (const [index, cell] of [time, place, subject].entries()) {
+      if (cell && index === 1) accents.push({ start: line.length, end: line.length + cell.length, style: 'place' });
       column += widths[index] > 0 ? widths[index] + 2 : 0;
       line = (cell ? `${line}${cell}  ` : line).padEnd(column);
     }
@@ -61,6 +57,8 @@ export function alignRows(rows: readonly RowText[]): { text: string; accents: Ac
       if (part.flag) accents.push({ start, end, style: toneOf([part]) });
       start += part.text.length + '; '.length;
     }
-    return { text: (line + joinPhrases(parts)).trimEnd(), accents };
+    const text = (line + [joinPhrases(parts), count].filter(Boolean).join('   ')).trimEnd();
+    if (count) accents.push({ start: text.length - count.length, end: text.length, style: 'count' });
+    return { text, accents };
   });
 }

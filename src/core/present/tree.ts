@@ -7,14 +7,14 @@ import type { FindingGroup } from '../findings';
 import { controllersNode } from './controller-nodes';
 import { joinPhrases } from './row-layout';
 import { kindOf } from './words/finding-kinds';
-import { describeFinding, extentOf, pointOf } from './words/findings';
+import { describeFinding, extentOf, kindInWords, pointOf } from './words/findings';
 import { alarmOf, type Finding, firstOf, isWrong } from '../findings/finding';
 import { oneLine } from '../syntax/payloads/printable';
 import type { State } from '../meaning/profiles/vocabulary';
 import { countsLabel, describeChange, podLabel } from './words/changes';
 import type { Describer } from './words/describer';
 import { cohortLabel } from './words/stories';
-import { counted } from './words/units';
+import { counted, formatCount } from './words/units';
 import type { ObjectIndex } from './object-index';
 import { SECTIONS } from './overview';
 import { fixed, listOf, type NodeList, type TreeIcon, type TreeNode } from './tree-node';
@@ -45,14 +45,17 @@ export class Tree {
     const jobsByKind = new Map<string, KubeObject[]>();
     const topJobs = this.#objectIndex.folded(jobs);
     if (topJobs.length > MAX_JOBS_AT_TOP) for (const job of jobs) ensure(jobsByKind, job.kind, () => []).push(job);
-    const kindNode = (prefix: string, [kind, objects]: [string, KubeObject[]]): TreeNode => ({
-      key: prefix + kind,
-      label: kind || 'Kind not logged',
-      description: counted(objects.length, 'object'),
-      icon: 'kind',
-      isOpen: jobs.length === 0 && others.size === 1,
-      children: () => listOf(this.#objectIndex.folded(objects), (entry) => this.#entryNode(entry, false, false)),
-    });
+    const kindNode = (prefix: string, [kind, objects]: [string, KubeObject[]]): TreeNode => {
+      const troubled = objects.filter((object) => this.#troubleOf(object)).length;
+      return {
+        key: prefix + kind,
+        label: kind || 'Kind not logged',
+        description: counted(objects.length, 'object') + (troubled > 0 ? `, ${formatCount(troubled)} in trouble` : ''),
+        icon: 'kind',
+        isOpen: jobs.length === 0 && others.size === 1,
+        children: () => listOf(this.#objectIndex.folded(objects), (entry) => this.#entryNode(entry, false, false)),
+      };
+    };
     return fixed([
       ...SECTIONS.map(({ title, takes }): TreeNode | false => {
         const groups = findings.filter(([first]) => takes(first));
@@ -122,8 +125,10 @@ export class Tree {
     return {
       key: `like ${filterValue(first)}`,
       label: cohortLabel(entry),
-      description: [statuses.size === 1 && [...statuses][0], `${first.name}, …`].filter(Boolean).join(' · '),
-      icon: this.#iconOf(states.stateOf(first), first),
+      description: [...this.#marksOf(first), statuses.size === 1 && [...statuses][0], `${first.name}, …`]
+        .filter(Boolean)
+        .join(' · '),
+      icon: this.#objectIcon(first),
       record: first.first,
       children: () => listOf(entry, (member) => this.#objectNode(member, false, false)),
     };
@@ -134,6 +139,7 @@ export class Tree {
     const { id, distinctKind: kind } = object;
     const [lifecycle, errors, cycles] = [states.lifecycleOf(object), errorsOf[id], runs.cyclesOf[id]];
     const summary = [
+      ...this.#marksOf(object),
       lifecycle && describeState(lifecycle),
       errors > 0 && counted(errors, 'error line'),
       cycles > 0 && counted(cycles, 'cycle'),
@@ -153,7 +159,7 @@ export class Tree {
         .filter((line) => !!line)
         .map((line) => oneLine(line as string))
         .join('\n'),
-      icon: this.#iconOf(states.stateOf(object), object),
+      icon: this.#objectIcon(object),
       record:
         lifecycle?.history.findLast(({ about, isImplied }) => about === 'object' && !isImplied)?.record ?? object.first,
       object: filterValue(object),
@@ -287,6 +293,24 @@ export class Tree {
             ? () => this.#changeNodes(history)
             : undefined,
     };
+  }
+
+  /** The worst that is still wrong with an object. */
+  #troubleOf(object: KubeObject): Finding | undefined {
+    return this.#objectIndex.findings.get(object)?.find(isWrong);
+  }
+
+  /** What sets an object apart, where neither its state nor its count of errors would show it. */
+  #marksOf(object: KubeObject): string[] {
+    const findings = this.#objectIndex.findings.get(object) ?? [];
+    const marking = findings.filter((each) => each.kind === 'odd-one-out' || (isWrong(each) && kindOf(each).isInNoRow));
+    return [...new Set(marking.map(kindInWords))];
+  }
+
+  /** A known state has its own icon. Without one, an object shows its trouble. */
+  #objectIcon(object: KubeObject): TreeIcon {
+    const state = this.#describer.analysis.states.stateOf(object);
+    return (state === 'unknown' && this.#troubleOf(object)?.severity) || this.#iconOf(state, object);
   }
 
   /** A failed state is no alarm once all that was found about its object is over. */

@@ -5,6 +5,7 @@ import { type Verdict, verdictOf } from '../findings/verdict';
 import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
 import { counted, formatCount } from './words/units';
+import { Alarms } from './alarms';
 import { type CondensedLine, plainLine } from './condensed';
 import { ShownRows } from './shown-rows';
 import type { Condition } from '../query/filter';
@@ -24,6 +25,7 @@ export class View {
   readonly findings: readonly FindingGroup[];
   readonly #shown: Uint8Array | undefined;
   #shownRows: ShownRows | undefined;
+  #alarms: Alarms | undefined;
 
   constructor(
     readonly describer: Describer,
@@ -46,6 +48,10 @@ export class View {
 
   get shownRows(): ShownRows {
     return (this.#shownRows ??= new ShownRows(this.describer, this.#shown));
+  }
+
+  get alarms(): Alarms {
+    return (this.#alarms ??= new Alarms(this.describer.analysis, this.findings));
   }
 
   isShown(record: number): boolean {

@@ -7,6 +7,9 @@ import { editorPage, eventually, workspaceFolder } from './index';
 export const run = (command: string, ...args: unknown[]) =>
   vscode.commands.executeCommand(command.includes('.') ? command : `loopfold.${command}`, ...args);
 
+/** The colour of an error in the default themes. */
+export const RED = /^rgb\(2\d\d, \d\d?, \d\d?\)$/;
+
 let written = 0;
 
 /** Each file gets a folder of its own, since the editor remembers folds by name. */

@@ -32,6 +32,11 @@ export function quotedRecordOf(describer: Describer, finding: Finding): number {
   return told === first || rootAt(first) === rootAt(told) ? first : told;
 }
 
+/** `stuck`, `hot loop`. */
+export function kindInWords({ kind }: Finding): string {
+  return kind.replaceAll('-', ' ');
+}
+
 export function nameInFinding(describer: Describer, object: KubeObject): string {
   const name = describer.nameOf(object);
   return shortened(oneLine(name.length > MAX_NAME_LENGTH ? describer.phrase(object.name) : name), MAX_NAME_LENGTH);

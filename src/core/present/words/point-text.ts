@@ -156,7 +156,7 @@ function describeCallers(describer: Describer, { records, count, told }: Point &
   const names = new Set(records.slice(0, MAX_CALLERS_READ).map(openingOf));
   names.delete(openingOf(told));
   const named = [...names].slice(0, MAX_CALLERS_NAMED);
-  return `${formatCount(count)} of them in ${counted(records.length, 'other wording')}${named.length > 0 ? `: ${named.join(', ')}` : ''}`;
+  return `${formatCount(count)} of its records in ${counted(records.length, 'other wording')}${named.length > 0 ? `: ${named.join(', ')}` : ''}`;
 }
 
 /** `a→b` is for one thing that changed. Another name with other values, or other words, is another thing. */

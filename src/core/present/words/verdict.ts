@@ -5,6 +5,8 @@ import { counted } from './units';
 
 /** With the verdict's own word, what an editor shows beside its sidebar on a small screen, and the most for a line. */
 const LENGTH = { usual: 115, most: 150 };
+/** What half of that screen shows in small print. */
+const BRIEF_LENGTH = 60;
 
 /** One sentence for a view's verdict: the object and the root cause, in the log's own words. */
 export function describeVerdict({ verdict, findings, describer, summary, conditions }: View): string {
@@ -18,12 +20,26 @@ export function describeVerdict({ verdict, findings, describer, summary, conditi
   }
   const [[finding]] = findings;
   const name = finding.object ? `${nameInFinding(describer, finding.object)}: ` : '';
-  const others = findings.filter(([first]) => isWrong(first)).length - 1;
-  const rest = others > 0 ? ` (+${counted(others, 'more problem')})` : '';
+  const rest = describeRest(findings);
   return name + pointOf(describer, finding, LENGTH.usual - name.length, LENGTH.most - name.length - rest.length) + rest;
 }
 
 /** The verdict's word and its sentence, for where there are no columns. */
 export function verdictSentence(view: View): string {
   return `${view.verdict.toUpperCase()}: ${describeVerdict(view)}`;
+}
+
+/** The root cause comes before the object, so that it is read wherever the line is cut. */
+export function briefVerdict(view: View): string {
+  const { verdict, findings, describer } = view;
+  if (verdict === 'quiet') return verdictSentence(view);
+  const [[finding]] = findings;
+  const name = finding.object ? ` · ${nameInFinding(describer, finding.object)}` : '';
+  const cause = pointOf(describer, finding, BRIEF_LENGTH, Math.max(LENGTH.usual - name.length, BRIEF_LENGTH));
+  return `${verdict.toUpperCase()}: ${cause}${name}${describeRest(findings)}`;
+}
+
+function describeRest(findings: View['findings']): string {
+  const others = findings.filter(([first]) => isWrong(first)).length - 1;
+  return others > 0 ? ` (+${counted(others, 'more problem')})` : '';
 }

@@ -1,0 +1,40 @@
+import type { Analysis } from '../analysis/analysis';
+import { NONE } from '../analysis/kube-object';
+import type { FindingGroup } from '../findings';
+import { type Finding, isWrong, SEVERITIES } from '../findings/finding';
+import type { Tone } from './row-layout';
+
+/** Which records and rows are part of something that is still wrong. Only they get a colour. */
+export class Alarms {
+  /** The worst first. */
+  readonly findings: readonly Finding[];
+  /** By record and by row: the place in `findings` of the worst that it is part of, or NONE. */
+  readonly ofRecord: Int32Array;
+  readonly ofRow: Int32Array;
+
+  constructor({ log, rows, cycles }: Analysis, groups: readonly FindingGroup[]) {
+    this.findings = groups
+      .flat()
+      .filter(isWrong)
+      .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+    this.ofRecord = new Int32Array(log.count).fill(NONE);
+    this.ofRow = new Int32Array(rows.first.length).fill(NONE);
+    const turnOf = (record: number): number =>
+      cycles.ofRecord[record] === NONE ? record : cycles.first[cycles.ofRecord[record]];
+    for (let rank = this.findings.length - 1; rank >= 0; rank--) {
+      for (const record of this.findings[rank].records) {
+        this.ofRecord[record] = rank;
+        const row = rows.ofRecord[record];
+        if (row === NONE) continue;
+        // An ordinary line of one stuck job does not taint the row that it shares with sixty others.
+        if (log.statementOf(record).problem || turnOf(record) === turnOf(rows.first[row])) this.ofRow[row] = rank;
+      }
+    }
+  }
+
+  /** The tone of the worst of some places in `findings`. */
+  toneOf(...ranks: number[]): Tone {
+    const severities = ranks.filter((rank) => rank !== NONE).map((rank) => this.findings[rank].severity);
+    return severities.includes('error') ? 'error' : severities.length > 0 ? 'warning' : 'plain';
+  }
+}
