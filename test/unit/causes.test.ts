@@ -25,6 +25,10 @@ describe('the root of an error', () => {
       `running the tool: ${PADDING}\nok: quay\nstep failed: the gate is rusted shut\nok: fence\nError: install: errors occurred during operation`,
       'the gate is rusted shut',
     ],
+    'what was being called, where only an address follows': [
+      `${PADDING}: failed calling webhook "pilot.test": Post "https://pilot.test/board?timeout=10s": dial tcp 10.0.0.9:443: connect: connection refused`,
+      'webhook "pilot.test"',
+    ],
     'what stands before a dump': [
       `${PADDING}: no such berth in the plan: &v1.Plan{Name:"a", ${PADDING}, ${PADDING}}`,
       'no such berth in the plan',
@@ -119,6 +123,19 @@ describe('what became of a failure', () => {
     const steps = ['Mooring', 'Loading', 'Counting', 'Reconcile successful'];
     const lines = times(6, (n) => reconcile(n * 30, 'alpha', ['Odd', { error: 'the flag is torn' }, 'warn'], ...steps));
     assert.match(findings(lines)[0].message, /; in 6 cycles/);
+  });
+});
+
+describe('a pod that fits no node', () => {
+  const NO_FIT = '0/3 nodes are available: 3 Insufficient memory. preemption: 0/3 nodes are available: 3 No victims.';
+  const parked = klog(0, `"Unable to schedule pod; no fit; waiting" pod="demo/big" err="${NO_FIT}"`);
+  const bound = (seconds: number, name: string) => klog(seconds, `"Successfully bound pod to node" pod="demo/${name}"`);
+
+  it('is wrong until it is bound, or its next try is overdue', () => {
+    assert.match(overview([parked, bound(10, 'small')]), /^SUSPECT.*3 Insufficient memory/);
+    assert.match(overview([parked, bound(200, 'small')]), /^FAILING.*3 Insufficient memory/);
+    assert.match(overview([parked, bound(200, 'big')]), /^QUIET/);
+    assert.match(overview([parked, bound(900, 'small')]), /^QUIET/);
   });
 });
 

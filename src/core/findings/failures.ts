@@ -21,6 +21,8 @@ const CLOSING_RECORDS = 2;
 const PASSING_SLACK = 5000;
 const RECENT = 60_000;
 const ECHO = 50;
+/** A cluster autoscaler brings a node in about this time. */
+const LONG_PARKED = 120_000;
 /** What Kubernetes answers to every write while a namespace is being deleted. */
 const NAMESPACE_TERMINATING = 'because it is being terminated';
 
@@ -169,6 +171,8 @@ function severityOf(
   if (problem.kind === 'warning-event') return 'warning';
   if (isGrave(problem)) return standing === 'ongoing' || recovered === false ? 'error' : 'warning';
   if (problem.isTolerated) return 'info';
+  if (problem.parkedFor > 0 && standing === 'ongoing')
+    return pace.lasted + pace.quiet < LONG_PARKED ? 'warning' : 'error';
   const isWarning = problem.gravity === 'warning';
   if (standing === 'over') return isWarning && !recovered ? 'warning' : 'info';
   const isLatestWord = recovered === false && pace.quiet < RECENT;

@@ -53,12 +53,12 @@ class Judge {
       return is('over', isBeside ? undefined : true);
     }
     if (this.hasEnded(last)) return is('over');
-    if (sequel === Sequel.Quoted || log.statementOf(last).problem?.isTerminal) return is('ongoing', false);
-    if (sequel === Sequel.Unfinished) return is('unsettled');
     if (sequel === Sequel.NoCycles && this.#succeedsAfter(records)) return is('over');
+    const { problem } = log.statementOf(last);
+    if (sequel === Sequel.Quoted || pace.quiet < (problem?.parkedFor ?? 0)) return is('ongoing', false);
+    if (sequel === Sequel.Unfinished) return is('unsettled');
 
     const unrecovered = sequel === Sequel.Nothing ? false : undefined;
-    const { problem } = log.statementOf(last);
     if (pace.lasted <= passedWithin) return is(recurs && isGrave(problem) ? 'unsettled' : 'over');
     const isNetwork = problem !== undefined && isNetworkCause(problem.cause);
     const span = log.latestTime - log.earliestTime;

@@ -15,6 +15,8 @@ const NETWORK_ROOTS: readonly (readonly [RegExp, string])[] = [
 ];
 /** What the API server puts between an object and its reason for turning it down. */
 export const REFUSAL = / is (?:forbidden|invalid): /;
+/** The scheduler's reasons. What it adds about preemption is the same for all. */
+export const NO_FIT = /\d+\/\d+ nodes are available: .*?(?=\. [a-z]|$)/;
 const PEER = /(?:dial tcp|lookup(?: \S+ on)?) (\S+): |"https?:\/\/([^/"\s]+)/;
 /** The API server's own words for a request that it gave up on. */
 const SERVER_TIMEOUT = /response in the time allotted|did not complete within/;
@@ -61,6 +63,8 @@ function tellingErrorOf(trouble: string): string {
 
 function rootOfChain(chain: string): string {
   const text = chain.replace(/[\s\].:]+$/, '');
+  const noFit = NO_FIT.exec(text);
+  if (noFit) return noFit[0];
   const refusal = REFUSAL.exec(text);
   if (refusal) return text.slice(refusal.index + refusal[0].length).replace(/(?<=[a-z"])\. [A-Z][a-z ]+$/, '');
   const links = text.split(': ');
@@ -89,6 +93,10 @@ function saysWhy(link: string): boolean {
 
 export function withoutName(cause: string, objectName: string): string {
   return cause.replaceAll(`"${objectName}"`, '"…"');
+}
+
+export function isNetworkRoot(root: string): boolean {
+  return NETWORK_ROOTS.some(([pattern]) => pattern.test(root));
 }
 
 export function isNetworkCause(cause: string): boolean {

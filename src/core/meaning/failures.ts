@@ -3,7 +3,7 @@ import { failedTaskReason } from '../syntax/payloads/ansible';
 import { type Entry, fieldOf } from '../syntax/entry';
 import { type KubeEvent, readEvent } from '../syntax/payloads/event';
 import { unescape } from '../syntax/payloads/escapes';
-import { causeOf, rootOf } from './causes';
+import { causeOf, NO_FIT, rootOf } from './causes';
 import type { Notice } from './profiles/vocabulary';
 import type { Problem } from './statement';
 
@@ -15,6 +15,8 @@ const FAILURE_WORDS = /\b(?:fail(?:ed|ure)?|error|unable|cannot|can't|could(?: n
 const SETBACK_WORDS =
   /\b(?:not (?:ready|found|available|healthy)|un(?:reachable|available|healthy|schedulable|supported)|insufficient|denied|refused|forbidden|invalid|timed out)\b/i;
 const DELAY_WORDS = /\b(?:waiting|skipping)\b/i;
+/** The scheduler tries an unschedulable pod again after five minutes, and looks for such pods twice a minute. */
+const UNSCHEDULABLE_TIME = 340_000;
 const MAX_SETBACK_VALUE = 30;
 /** What is said of a failure is said at the start of a message. */
 const MAX_WORDED_LENGTH = 200;
@@ -120,7 +122,7 @@ export function problemOf(
     failsCycle: kind === 'conflict' || (kind === 'error' && (gravity !== 'note' || endsCycle)),
     isCrash: gravity === 'fatal' || notice === 'crash' || notice === 'exit',
     isExit: notice === 'exit' || (gravity === 'error' && isFromMain(entry)),
-    isTerminal: trouble.startsWith('terminal error: '),
+    parkedFor: trouble.startsWith('terminal error: ') ? Infinity : NO_FIT.test(trouble) ? UNSCHEDULABLE_TIME : 0,
     isOnlyWorded: !stated,
     isTolerated: gravity !== 'error' && TOLERATED.test(entry.message.slice(0, MAX_WORDED_LENGTH)),
     isSymptom: SYMPTOM.test(rootOf(trouble)),

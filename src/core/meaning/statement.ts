@@ -83,8 +83,8 @@ export interface Problem {
   readonly isCrash: boolean;
   /** It comes from the program's `main`, which logs an error only to exit. */
   readonly isExit: boolean;
-  /** It will not be retried, so silence after it is no end of it. */
-  readonly isTerminal: boolean;
+  /** How long silence after it is no end of it, in milliseconds: Infinity if it is never retried, and mostly 0. */
+  readonly parkedFor: number;
   /** It has no level and no field of a failure, only the words. */
   readonly isOnlyWorded: boolean;
   /** Its own words say that the program goes on regardless. */

@@ -1,4 +1,4 @@
-import { REFUSAL, rootOf } from '../../meaning/causes';
+import { isNetworkRoot, NO_FIT, REFUSAL, rootOf } from '../../meaning/causes';
 import { headOf } from './units';
 
 const GAP = '…: ';
@@ -6,6 +6,7 @@ const GAP = '…: ';
 const LONG_REST = 120;
 /** A URL, a path or a qualified name that is longer than this can do without most of its parts. */
 const LONG_NAME = /(?<=^|[\s"'(=[])[\w@][\w.:/@%?&=+-]{36,}/g;
+const CALLEE = /\b(?:failed )?(?:calling|connecting to|reaching) [a-z ]*"[\w.-]+"/;
 /** A link that has at least two words after it. */
 const LEADING_LINK = /^.*?: (?=.*[a-z]{2} [a-z]{2})/i;
 
@@ -24,8 +25,8 @@ export function shortenedError(text: string, length: number, most = length): str
   // A list of bad fields means little without the object that has them.
   if (links.at(-1)?.endsWith(' is invalid: ')) tail = links.pop()! + tail;
   if (tail.length > room) tail = tail.replace(LONG_NAME, abridged);
-  // The API server's refusals begin with their point. Any other chain ends with it.
-  const isRefusal = REFUSAL.test(text.slice(0, start + 1));
+  // The API server's and the scheduler's refusals begin with their point. Any other chain ends with it.
+  const isRefusal = REFUSAL.test(text.slice(0, start + 1)) || NO_FIT.test(root);
   for (
     let link;
     !isRefusal && tail.length > room && (link = LEADING_LINK.exec(tail)?.[0]);
@@ -33,6 +34,10 @@ export function shortenedError(text: string, length: number, most = length): str
   )
     links.push(link);
   if (tail.length > room) tail = `${headOf(tail, room - ' …'.length)} …`;
+
+  // An address alone does not say what was being called.
+  const callee = isNetworkRoot(root) ? links.findLast((link) => CALLEE.test(link))?.match(CALLEE)?.[0] : undefined;
+  if (callee && `… ${callee}: ${GAP}${tail}`.length <= most) return `… ${callee}: ${GAP}${tail}`;
 
   const fits = (...parts: string[]): boolean => parts.join('').length + tail.length <= length;
   const first = links.length > 1 && fits(links[0], GAP) ? links.shift()! : '';
