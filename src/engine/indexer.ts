@@ -39,7 +39,7 @@ export class Indexer {
     try {
       for (const file of files) {
         await this.#indexFile(file, pool, onChunk);
-        file.settle();
+        if (file.rescope()) await this.#indexFile(file, pool, onChunk);
       }
     } finally {
       pool.dispose();
@@ -70,7 +70,7 @@ export class Indexer {
         const own = queue.length < longestQueue ? take() : undefined;
         if (own) own.lines = this.#scanner.scan(own.chunk.slab, own.chunk.length, file.layout);
         else if (head) await pool.nextAnswer();
-        else return;
+        else return file.settle();
       }
       await setImmediate();
     }

@@ -132,11 +132,15 @@ export function growingFile(name = 'operator.log', statements = new Statements(b
   const scanner = new Scanner(statements.rulebook.keys);
   const source = new MemorySource(new Uint8Array());
   const file = new LogFile(name, source, statements);
-  const growTo = (bytes: Uint8Array) => {
-    source.bytes = bytes;
+  const index = () => {
     for (const chunk of file.newChunks(() => slab, chunkBytes))
       file.add(chunk, scanner.scan(chunk.slab, chunk.length, file.layout));
     file.settle();
+  };
+  const growTo = (bytes: Uint8Array) => {
+    source.bytes = bytes;
+    index();
+    if (file.rescope()) index();
   };
   return { file, statements, growTo };
 }

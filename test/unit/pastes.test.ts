@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { analyse, recordsOf, rowsOf, summaryOf } from '../support/analyse';
-import { iso, klog, zap } from '../support/lines';
+import { iso, klog, uuid, zap } from '../support/lines';
 import { multiLineLog } from '../support/savings';
 
 function entriesOf(lines: string[]) {
@@ -43,6 +43,25 @@ describe('pastes', () => {
         assert.deepEqual(contentOf(box(wrapped)), contentOf(lines), `trimmed at ${width}`);
       }
     }
+  });
+
+  it('read the same when broken and indented, in either order', () => {
+    const lines = [...klogLog, ...jsonLog];
+    for (const margin of [' ', '    ', '\t', '> ']) {
+      for (let width = 70; width < 125; width++) {
+        const indented = wrap(lines, width).map((line) => margin + line);
+        assert.deepEqual(contentOf(indented), contentOf(lines), `"${margin}" at ${width}`);
+      }
+    }
+    assert.deepEqual(
+      contentOf(
+        wrap(
+          lines.map((line) => `    ${line}`),
+          80,
+        ),
+      ),
+      contentOf(lines),
+    );
   });
 
   it("do not take a loop's longest line for a broken one", () => {
@@ -156,6 +175,80 @@ describe('a dump before and after', () => {
   });
 });
 
+describe('quoted output', () => {
+  const panic = ['panic: out of gears', '', 'goroutine 1 [running]:', 'main.main()', '\t/src/main.go:9 +0x1d'];
+  const fatal = klog(20, 'no gears left', 'F');
+  const next = klog(61, 'going on');
+  const quotations = {
+    'a fatal line in quotes': [klog(60, 'the hook said: "'), fatal, '"'],
+    'a panic after other text': [klog(60, 'the hook said "starting'), 'loading', ...panic, 'exit status 2", so I wait'],
+    "a panic before zap's fields": [`${iso(60)}\tINFO\thook\tit said`, ...panic, 'bye\t{"hook": "oil"}'],
+    'an indented panic': [klog(60, 'the hook ended'), ...panic.map((line) => `    ${line}`)],
+    'older lines after a colon': [klog(60, 'the hook said:'), klog(19, 'starting'), fatal],
+  };
+  for (const [name, lines] of Object.entries(quotations))
+    it(`stays in its record: ${name}`, () => {
+      const log = [...lines, next];
+      assert.deepEqual(spansOf(log), [
+        [1, lines.length],
+        [log.length, log.length],
+      ]);
+      assert.deepEqual(findingsOf(log), []);
+      const appendAt = log.map((_, count) => log.slice(0, count).join('\n').length + 1);
+      assert.deepEqual(recordsOf(analyse(log, { appendAt })), recordsOf(analyse(log)));
+    });
+
+  it('does not take in a real crash after a quote that never closes, or after a colon', () => {
+    for (const first of [klog(60, 'bad name "gear'), klog(60, 'the hook said:'), `${iso(60)}\tINFO\thook\tdone`]) {
+      assert.deepEqual(spansOf([first, ...panic]), [
+        [1, 1],
+        [2, 6],
+      ]);
+      assert.equal(spansOf([first, ...panic, next, 'said so"'])[1][0], 2);
+      assert.equal(spansOf([first, klog(60.5, 'no gears left', 'F')]).length, 2);
+    }
+  });
+});
+
+describe("an operator's own layout", () => {
+  it("is left out of Flink's audit lines", () => {
+    const audit = '>>> Event[Job]       | Warning | MISSING         | The gear is gone';
+    const [row] = rowsOf(analyse([`2024-03-05 10:15:30,123 o.a.f.k.o.Audit [INFO ][demo/alpha] ${audit}`]));
+    assert.match(row, /warning: MISSING: The gear is gone$/);
+  });
+
+  it('does not make a habit of a status that was printed before and after', () => {
+    const status = (state: string) => ['{', `  "state": "${state}"`, '}'];
+    const update = [
+      klog(0, 'Update the status of SparkApplication demo/alpha from:'),
+      ...status('NEW'),
+      'to:',
+      ...status('RUNNING'),
+    ];
+    const lines = times(2, (i) => [
+      klog(i * 20, 'Starting processing key: "demo/alpha"'),
+      ...(i === 0 ? update : []),
+      klog(i * 20, 'Ending processing key: "demo/alpha"'),
+    ]);
+    assert.doesNotMatch(rowsOf(analyse(lines)).join(), /no longer/);
+  });
+
+  it("puts a Helm operator's upgrade in the cycle that then fails", () => {
+    const object = { namespace: 'demo', name: 'alpha' };
+    const helm = { logger: 'helm.controller', kind: 'Widget', ...object };
+    const lines = [
+      zap(0, 'Reconciled release', helm),
+      zap(30, 'Upgraded release', helm),
+      zap(30.2, 'Reconciler error', { logger: 'controller.widget-controller', ...object, error: 'no gear' }, 'error'),
+      zap(35, 'Reconciled release', helm),
+    ];
+    assert.deepEqual(
+      recordsOf(analyse(lines)).map(({ cycle }) => cycle),
+      [0, 1, 1, 2],
+    );
+  });
+});
+
 describe('an Ansible operator', () => {
   const output = (...lines: string[]) => [
     '',
@@ -176,6 +269,18 @@ describe('an Ansible operator', () => {
     ]);
     const { cycles, runs, records, findings } = summaryOf(analyse(lines));
     assert.deepEqual([cycles, runs, records, findings.length], [3, 1, 6, 0]);
+  });
+
+  it("counts a failed run once, with the task's failure as its finding", () => {
+    const reconcile = { ...context, controller: 'widget-controller', error: 'event runner on failed' };
+    const lines = times(3, (i) => [
+      zap(60 * i, '', { ...run(i), gvk: 'example.com/v1, Kind=Widget', error: '[playbook task failed]' }, 'error'),
+      ...output(failed),
+      zap(60 * i + 1, 'Reconciler error', { ...reconcile, reconcileID: uuid(i) }, 'error'),
+    ]);
+    const { cycles, findings } = summaryOf(analyse(lines));
+    assert.deepEqual([cycles, findings.length], [3, 1]);
+    assert.match(findings[0].message, /not in stock/);
   });
 
   it('takes a good run as the recovery from a failed reconcile', () => {

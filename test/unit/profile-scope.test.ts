@@ -37,6 +37,36 @@ describe("a profile's signs", () => {
     assert.deepEqual(kinds(analyseFiles(files, signed)), ['Gear', null]);
   });
 
+  describe('decide where its keys apply', () => {
+    const keyed = using({ signs: 'gearbox', cycleKeys: ['lap'], cyclePrefixes: ['Lap '], volatileKeys: ['teeth'] });
+    const laps = [1, 2, 1, 2].map((lap, n) => zap(n, 'oiled', { lap }));
+    const cyclesOf = (log: string[], more = {}) =>
+      recordsOf(analyse(log, { ...keyed, ...more })).map(({ cycle }) => cycle);
+
+    it('for cycle keys and prefixes', () => {
+      for (const log of [laps, [1, 2, 1, 2].map((lap, n) => klog(n, `Lap ${lap} oiled`))]) {
+        assert.deepEqual(cyclesOf(log), [null, null, null, null]);
+        assert.deepEqual(cyclesOf([...log, sign]).slice(0, 4), [0, 1, 0, 1]);
+      }
+    });
+
+    it('for volatile keys', () => {
+      const log = Array.from({ length: 12 }, (_, n) => zap(n * 30, 'counted', { teeth: n < 8 ? 31 : 17 }));
+      assert.deepEqual(rowsOf(analyse(log, keyed)), rowsOf(analyse(log)));
+      assert.ok(rowsOf(analyse([sign, ...log], keyed)).length < rowsOf(analyse([sign, ...log])).length);
+    });
+
+    it('pod by pod', () => {
+      const log = [`[pod/a/main] ${laps[0]}`, `[pod/b/main] ${laps[1]}`, `[pod/a/main] ${sign}`];
+      assert.deepEqual(cyclesOf(log).slice(0, 2), [0, null]);
+    });
+
+    it('when a sign comes only as the log grows', () => {
+      const appendAt = [laps.join('\n').length + 1];
+      assert.deepEqual(cyclesOf([...laps, sign], { appendAt }), cyclesOf([...laps, sign]));
+    });
+  });
+
   it('keep a built-in profile to its own operator', () => {
     const step = klog(0, 'Processing workflow');
     const isApplied = (log: string[]) => analyse(log).analysis.log.rulebook.jobKinds.has('Workflow');

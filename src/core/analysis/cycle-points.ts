@@ -1,6 +1,7 @@
 import { ensure } from '../bytes/tables';
 import { isGrave } from '../meaning/failures';
 import { isLate, Mark } from '../meaning/statement';
+import { BETWEEN_DUMPS } from '../syntax/payloads/before-after';
 import type { Analysis } from './analysis';
 import { CycleFlag } from './cycle-table';
 import { NONE } from './kube-object';
@@ -133,10 +134,10 @@ function compareSteps(
   return { changed: [...breaks, ...changed.slice(0, MAX_CHANGES), ...more], besideStates, added, vanished };
 }
 
-/** Whether it is worth telling that a step has gone. That an error has is told as such. */
+/** Whether it is worth telling that a step has gone. That an error has is told as such, and a change is no habit. */
 function isMissed({ log }: Analysis, record: number): boolean {
   const { mark, problem } = log.statementOf(record);
-  return !isLate(mark) && !problem?.failsCycle;
+  return !isLate(mark) && !problem?.failsCycle && !BETWEEN_DUMPS.test(log.entry(record).body);
 }
 
 function goneOf(records: readonly number[]): Point[] {

@@ -11,6 +11,7 @@ import type { Objects } from './objects';
 
 /** The several start-up lines of one start come within this time. */
 const START_UP_TIME = 60_000;
+const CLOSING_TIME = 5000;
 
 interface StartUp {
   readonly time: number;
@@ -31,6 +32,8 @@ export class CycleFinder {
   readonly #cycleCounts = new Map<number, number>();
   /** By object: the controller that last logged a counter for it. */
   readonly #countingControllers = new Map<number, number>();
+  /** By object: its latest record with a cycle id. */
+  readonly #lastWithId: Int32Array;
   #lives = 0;
   /** By token: its cycle plus one, and the scope that it was first seen in. */
   readonly #cycleOfToken: Int32Array;
@@ -46,6 +49,7 @@ export class CycleFinder {
     this.#openCycles = new OpenCycles(log, objects, this.boundaries, this.cycles);
     this.#cycleOfToken = new Int32Array(log.tables.tokens.size);
     this.#scopeOfToken = new Int32Array(log.tables.tokens.size);
+    this.#lastWithId = new Int32Array(objects.list.length).fill(NONE);
     this.#placeRecords(objects);
     this.cycles.finish();
   }
@@ -111,15 +115,29 @@ export class CycleFinder {
       if (mark === Mark.End && !(this.boundaries.shown[object + 1] & Shown.Ids)) {
         this.#openCycles.end(record, statement, object, process, true);
         cycle = cycles.ofRecord[record];
-      } else cycle = cycles.add(NONE, controller, process.number, CycleFlag.HasId | (isPass ? CycleFlag.Pass : 0));
+      } else if (mark === Mark.End && this.#closesRun(record, object))
+        cycle = cycles.ofRecord[this.#lastWithId[object]];
+      else cycle = cycles.add(NONE, controller, process.number, CycleFlag.HasId | (isPass ? CycleFlag.Pass : 0));
       if (isFirstScope) {
         this.#cycleOfToken[token] = cycle + 1;
         this.#scopeOfToken[token] = scope;
       } else this.#cycleOfScopedToken[scoped] = cycle;
     }
     cycles.ofRecord[record] = cycle;
+    if (object !== NONE) this.#lastWithId[object] = record;
     cycles.flags[cycle] |= flagOf(mark);
     if (cycles.object[cycle] === NONE && !cycles.has(cycle, CycleFlag.Pass)) cycles.object[cycle] = object;
+  }
+
+  /** A framework's closing line has an id of its own kind, which the work that it wraps does not log. */
+  #closesRun(record: number, object: number): boolean {
+    const log = this.#log;
+    const last = object === NONE ? NONE : this.#lastWithId[object];
+    if (last === NONE || !(log.time[record] - log.time[last] <= CLOSING_TIME)) return false;
+    const { idKey, controller } = log.statementOf(record);
+    const cycle = this.cycles.ofRecord[last];
+    const isOwn = this.cycles.controller[cycle] === controller || this.cycles.controller[cycle] === 0;
+    return isOwn && log.statementOf(last).idKey !== idKey && !this.cycles.has(cycle, CycleFlag.Ended | CycleFlag.Pass);
   }
 
   #newProcess(number: number): Process {

@@ -4,6 +4,7 @@ import { backOffOf } from '../analysis/rhythm';
 import { ensure } from '../bytes/tables';
 import { withoutName } from '../meaning/causes';
 import { isGrave } from '../meaning/failures';
+import { RUN_FAILED } from '../syntax/payloads/ansible';
 import { recordsOfCrashes } from './crashes';
 import type { Finding, Severity } from './finding';
 import { type Pace, paceOf } from './pace';
@@ -49,6 +50,7 @@ export function findFailures(analysis: Analysis): Failure[] {
   for (const record of analysis.troubled) {
     const { problem, facts, form, subject } = log.statementOf(record);
     if (!problem || problem.kind === 'warning' || crashes.has(record)) continue;
+    if (problem.cause === RUN_FAILED && followsFailure(analysis, record)) continue;
     // A job's or a pod's failure has a finding of its own.
     if (
       (problem.kind === 'warning-event' || problem.isOnlyWorded) &&
@@ -87,6 +89,12 @@ function withEchoesJoined({ log }: Analysis, byOwner: ReadonlyMap<number, number
     } else lists.push(owner < 0 ? (latest = records) : records);
   }
   return lists;
+}
+
+function followsFailure({ cycles, log }: Analysis, record: number): boolean {
+  const cycle = cycles.ofRecord[record];
+  const records = cycle === NONE ? [] : cycles.recordsFrom(cycles.first[cycle]);
+  return records.some((each) => each < record && isGrave(log.statementOf(each).problem));
 }
 
 /** Judges the failures of one cause, each in the light of the others. */

@@ -4,6 +4,7 @@ import { Manner } from '../syntax/formats/line';
 import { Clock } from '../syntax/formats/stamp';
 import { judgeLine, mannerAfter, Joining } from './continuation';
 import { type Fingerprint, inOneMeasure } from './fingerprint';
+import { Closer, closerOf, closes, MAX_QUOTED_LINES } from './quotation';
 import type { RecordReader } from './record-reader';
 import { NO_TOKEN, PIECE, type RecordTable } from './record-table';
 import { Note, noteLine } from './scanner';
@@ -45,6 +46,9 @@ class OpenRecord implements RecordKey {
   shape = Shape.Text;
   manner = Manner.Sealed;
   indent = 0;
+  line = 0;
+  time = NaN;
+  clock = Clock.None;
   high = 0;
   low = 0;
   idHigh = 0;
@@ -59,16 +63,21 @@ class OpenRecord implements RecordKey {
   hasOneLine = true;
   /** Its lines mean something else together than apart. */
   mustBeReread = false;
+  /** What the held lines wait for. */
+  closer = Closer.None;
 }
 
 /** A line in more pieces than this is judged by its first. */
 const MAX_HELD_PIECES = 1000;
+/** Threads can write their lines out of order by less than this. */
+const MIN_QUOTED_AGE = 1000;
 
 interface State {
   readonly streams: Map<number, OpenRecord>;
   readonly stream: number;
   readonly waiting: PlacedLine[];
   readonly pieces: PlacedLine[];
+  readonly held: PlacedLine[];
   readonly segmentCount: number;
   readonly measureCount: number;
 }
@@ -86,6 +95,8 @@ export class Joiner {
   #waiting: PlacedLine[] = [];
   /** The current stream's split line so far. Only the whole line shows which record it belongs to. */
   #pieces: PlacedLine[] = [];
+  /** Lines that the current stream's record quotes, if its closer comes. */
+  #held: PlacedLine[] = [];
   #saved: State | undefined;
 
   constructor(table: RecordTable, dictionary: Dictionary, reader: RecordReader, fingerprint: Fingerprint) {
@@ -107,11 +118,17 @@ export class Joiner {
     else if (this.#pieces.length === MAX_HELD_PIECES) this.#releasePieces(open);
   }
 
-  #judge(open: OpenRecord, placed: PlacedLine): void {
+  #judge(open: OpenRecord, placed: PlacedLine, mayBeQuoted = true): void {
+    if (this.#held.length > 0) return this.#hold(open, placed);
     const { notes, at } = placed;
-    const joining = open.isInPiece
+    let joining = open.isInPiece
       ? Joining.Continues
       : judgeLine(open, notes[at + Note.Shape], notes[at + Note.Indent], this.#waiting.length);
+    if (joining === Joining.Starts && mayBeQuoted && this.#canQuote(open, placed)) {
+      open.closer = closerOf(this.#reader, open.ranges, open.manner, notes[at + Note.Shape]);
+      if (open.closer !== Closer.None) return this.#hold(open, placed);
+      if (this.#isQuotedBare(open, placed)) joining = Joining.Continues;
+    }
     if (joining === Joining.Waits && notes[at + Note.IsPiece] === 0) {
       this.#waiting.push({ ...placed });
       return;
@@ -120,6 +137,38 @@ export class Joiner {
     if (this.#waiting.length > 0) this.#decideWaiting(open, continues);
     if (continues) this.#extend(open, placed);
     else this.#start(open, placed);
+  }
+
+  /** Whether the record's text can run on, and the line is not plainly the same logger's next. */
+  #canQuote(open: OpenRecord, { notes, at, time, line }: PlacedLine): boolean {
+    if (open.manner === Manner.Sealed || open.manner === Manner.Block || open.shape !== Shape.Header) return false;
+    if (Math.abs(line - open.line) > MAX_QUOTED_LINES) return false;
+    const shape: Shape = notes[at + Note.Shape];
+    const clock: Clock = notes[at + Note.Clock];
+    if (open.clock === Clock.None || shape === Shape.Boundary || notes[at + Note.IsPiece] === 1) return false;
+    if (shape !== Shape.Header || notes[at + Note.IsUndated] === 1) return true;
+    return clock !== open.clock || time < open.time;
+  }
+
+  /** With nothing to close it, a quotation shows by being indented and fatal, or announced and older. */
+  #isQuotedBare(open: OpenRecord, { notes, at, time }: PlacedLine): boolean {
+    if (notes[at + Note.IsFatal] === 1 && notes[at + Note.Indent] > open.indent) return true;
+    const clock: Clock = notes[at + Note.Clock];
+    return open.manner === Manner.Invites && clock === open.clock && time <= open.time - MIN_QUOTED_AGE;
+  }
+
+  #hold(open: OpenRecord, placed: PlacedLine): void {
+    this.#held.push({ ...placed });
+    if (!this.#canQuote(open, placed)) return this.#releaseHeld(open);
+    if (!closes(open.closer, this.#reader, [placed.start, placed.end], placed.notes[placed.at + Note.Shape])) return;
+    this.#waiting.push(...this.#held.splice(0));
+    this.#decideWaiting(open, true);
+    open.manner = Manner.Sealed;
+    open.mustBeReread = true;
+  }
+
+  #releaseHeld(open: OpenRecord): void {
+    this.#held.splice(0).forEach((placed, index) => this.#judge(open, placed, index > 0));
   }
 
   /** Marks the point to come back to. What follows may be half-written. */
@@ -131,6 +180,7 @@ export class Joiner {
       stream: this.#stream,
       waiting: [...this.#waiting],
       pieces: [...this.#pieces],
+      held: [...this.#held],
       segmentCount: this.#table.count,
       measureCount: this.#table.measures.count,
     };
@@ -159,6 +209,7 @@ export class Joiner {
     this.#streams = this.#saved.streams;
     this.#waiting = this.#saved.waiting;
     this.#pieces = this.#saved.pieces;
+    this.#held = this.#saved.held;
     this.#stream = this.#saved.stream;
     this.#open = this.#streams.get(this.#stream);
     this.#table.truncate(this.#saved.segmentCount, this.#saved.measureCount);
@@ -174,6 +225,7 @@ export class Joiner {
   #leaveStream(): void {
     if (!this.#open) return;
     this.#releasePieces(this.#open);
+    while (this.#held.length > 0) this.#releaseHeld(this.#open);
     this.#decideWaiting(this.#open, false);
   }
 
@@ -215,8 +267,9 @@ export class Joiner {
     this.#close(open);
     const table = this.#table;
     const segment = (open.segment = open.lastSegment = table.add(start, line));
-    table.time[segment] = time;
-    table.clock[segment] = notes[at + Note.Clock];
+    table.time[segment] = open.time = time;
+    open.line = line;
+    table.clock[segment] = open.clock = notes[at + Note.Clock];
     if (open.ranges.length > 2) open.ranges.length = 2;
     open.ranges[0] = start;
     open.ranges[1] = end;
@@ -243,7 +296,12 @@ export class Joiner {
     const wasInPiece = open.isInPiece;
     this.#place(open, placed);
     open.isInPiece = notes[at + Note.IsPiece] === 1;
-    open.mustBeReread ||= wasInPiece || open.firstLineHasBody || open.manner === Manner.Block || shape === Shape.Fields;
+    open.mustBeReread ||=
+      wasInPiece ||
+      open.firstLineHasBody ||
+      open.manner === Manner.Block ||
+      shape === Shape.Fields ||
+      shape === Shape.Header;
     if (!wasInPiece) {
       open.hasOneLine = false;
       open.manner = mannerAfter(open.manner, shape, notes[at + Note.Indent] > open.indent);

@@ -5,7 +5,7 @@ import { Clock } from '../syntax/formats/stamp';
 import { type Layout, PLAIN_LAYOUT } from '../syntax/wrappers/wrapping';
 import { LineReader } from './line-reader';
 import { LineSplitter } from './line-splitter';
-import { detectWrapWidth } from './wrap-width';
+import { detectWrapWidth, marginOf } from './wrap-width';
 
 /** How much of a file decides its layout, and whether it is a log of ours at all. */
 export const HEAD_BYTES = 1 << 17;
@@ -47,10 +47,12 @@ export function detectLayout(head: Slab, length: number): Layout {
   const hasMoved = wrapperTimes.earlier + wrapperTimes.later > 0;
   const newestFirst = hasMoved ? wrapperTimes.runBackwards(1) : ownTimes.runBackwards(3);
   if (newestFirst || layout.prettyIndent >= 0) return { ...layout, newestFirst };
-  return {
-    ...layout,
-    wrapWidth: detectWrapWidth(head, new LineSplitter(head, 0, length), HEAD_LINES, readerFor(layout)),
-  };
+  for (const margin of new Set([marginOf(head.text(0, length).split('\n', HEAD_LINES)), ''])) {
+    const reader = readerFor({ ...layout, margin });
+    const wrapWidth = detectWrapWidth(head, new LineSplitter(head, 0, length), HEAD_LINES, reader);
+    if (wrapWidth > 0) return { ...layout, margin, wrapWidth };
+  }
+  return layout;
 }
 
 function readerFor(layout: Layout): LineReader {

@@ -31,11 +31,11 @@ const doubtfulWrappers = byFirstByte(DOUBTFUL_WRAPPERS);
 export class LineReader {
   readonly line: Line;
   readonly wrapping = new Wrapping();
-  readonly #cyclePrefixes: readonly string[];
+  readonly #keys: ProfileKeys;
 
   constructor(keys: ProfileKeys) {
     this.line = new Line(keys);
-    this.#cyclePrefixes = keys.cyclePrefixes;
+    this.#keys = keys;
   }
 
   /** Reads one line. A line that no format knows keeps its indentation. */
@@ -53,6 +53,9 @@ export class LineReader {
     if (hasColour) stripColour(this.line, this.wrapping);
     if (this.wrapping.layout.hasNoBreakSpaces) restoreSpaces(this.line, this.wrapping);
     if (this.line.slab.bytes[this.line.start] === BORDER_START) stripBox(this.line);
+    const { line } = this;
+    const { margin } = this.wrapping.layout;
+    if (margin !== '' && hasText(line.slab.bytes, line.start, line.end, margin)) line.start += margin.length;
   }
 
   /** Reads text that is already out of its wrappers, which `wrapping` still describes. */
@@ -100,11 +103,13 @@ export class LineReader {
   #readFormat(first: number): boolean {
     const { line } = this;
     const candidates = formats[first];
+    const keys = this.wrapping.layout.keysOfPods?.[this.wrapping.podHash] ?? this.#keys;
+    line.useKeys(keys);
     for (let i = 0; i < candidates.length; i++) {
       line.clear();
       if (candidates[i].read(line)) {
         line.format = candidates[i];
-        this.#readCycleNumber();
+        this.#readCycleNumber(keys);
         return true;
       }
     }
@@ -112,10 +117,10 @@ export class LineReader {
   }
 
   /** Some operators number their cycles at the start of each message. */
-  #readCycleNumber(): void {
+  #readCycleNumber({ cyclePrefixes }: ProfileKeys): void {
     const { line } = this;
     const { start, end } = line.message;
-    for (const prefix of this.#cyclePrefixes) {
+    for (const prefix of cyclePrefixes) {
       if (!hasText(line.slab.bytes, start, end, prefix)) continue;
       const number = start + prefix.length;
       return line.addImpliedField(

@@ -37,11 +37,13 @@ class Pass {
 export interface SharedDictionary extends Dictionary {
   readonly keys: ProfileKeys;
   readonly fingerprint: Fingerprint;
+  /** Which keys apply in a file of these statements. */
+  keysOfPods(statements: Int32Array): Layout['keysOfPods'];
 }
 
 /**
  * The index of one source. To bring it up to date: take `newChunks`, scan each on any thread, `add` them in
- * order, then `settle`. Only new bytes are read.
+ * order, then `settle`; and all that once more if `rescope` says so. Otherwise only new bytes are read.
  */
 export class LogFile {
   #pass: Pass;
@@ -137,6 +139,15 @@ export class LogFile {
     this.#isSettled = true;
   }
 
+  /** Empties the index and returns true if a profile's keys were applied to another operator, or denied to its own. */
+  rescope(): boolean {
+    const { table, layout } = this.#pass;
+    const keysOfPods = this.dictionary.keysOfPods(table.statement.subarray(0, table.count));
+    if (JSON.stringify(keysOfPods) === JSON.stringify(layout.keysOfPods)) return false;
+    this.#pass = new Pass({ ...layout, keysOfPods }, this);
+    return true;
+  }
+
   /** The file as it was last settled. Nothing that is added later changes it. */
   snapshot(): IndexedFile {
     const { layout, table, reader, lineCount, size } = this.#pass;
@@ -148,7 +159,7 @@ export class LogFile {
     if (this.#surveyedBytes < HEAD_BYTES) {
       const head = Slab.ofSize((this.#surveyedBytes = Math.min(this.source.size, HEAD_BYTES)));
       this.source.read(head.bytes, 0);
-      layout = detectLayout(head, head.bytes.length);
+      layout = { ...detectLayout(head, head.bytes.length), keysOfPods: layout.keysOfPods };
     }
     if (layout.newestFirst || JSON.stringify(layout) !== JSON.stringify(this.layout))
       this.#pass = new Pass(layout, this);

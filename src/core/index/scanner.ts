@@ -1,7 +1,9 @@
 import { hasText } from '../bytes/ascii';
 import type { Slab } from '../bytes/slab';
 import { grown, NumberList } from '../bytes/tables';
+import { goPanic } from '../syntax/formats/go-panic';
 import type { ProfileKeys } from '../syntax/formats/keys';
+import { Rank, rankOf } from '../syntax/formats/levels';
 import type { Line } from '../syntax/formats/line';
 import type { Layout, Wrapping } from '../syntax/wrappers/wrapping';
 import { Fingerprint } from './fingerprint';
@@ -26,6 +28,9 @@ export enum Note {
   IdHigh,
   IdLow,
   HasBody,
+  IsFatal,
+  /** Its format has no time, whatever a wrapper lends it. */
+  IsUndated,
   /** The line's measures, as a stretch of the chunk's. */
   FirstMeasure,
   MeasureCount,
@@ -107,5 +112,7 @@ export function noteLine(
   notes[at + Note.IdHigh] = fingerprint.id.high;
   notes[at + Note.IdLow] = fingerprint.id.low;
   notes[at + Note.HasBody] = line.bodyStart < line.end ? 1 : 0;
+  notes[at + Note.IsFatal] = rankOf(line.level) === Rank.Fatal ? 1 : 0;
+  notes[at + Note.IsUndated] = line.format === goPanic ? 1 : 0;
   notes[at + Note.MeasureCount] = fingerprint.measures.count;
 }

@@ -8,6 +8,7 @@ const MIN_WIDTH = 60;
 const MIN_BROKEN_RECORDS = 2;
 /** The prose around a paste is not wrapped with it. */
 const MAX_SHARE_WIDER = 0.1;
+const MAX_SHARE_OUTSIDE_MARGIN = 0.3;
 
 interface MeasuredLine {
   readonly width: number;
@@ -31,6 +32,12 @@ export function detectWrapWidth(head: Slab, lines: LineSplitter, maxLines: numbe
   const widest = measured.map(({ width }) => width).sort((a, b) => b - a);
   const widths = new Set(widest.slice(0, Math.floor(widest.length * MAX_SHARE_WIDER) + 1));
   return [...widths].find((width) => width >= MIN_WIDTH && breaksRecords(measured, width)) ?? 0;
+}
+
+/** The indentation or quote marks that nearly all lines begin with. */
+export function marginOf(lines: readonly string[]): string {
+  const margins = lines.flatMap((line) => /^[ \t>]*(?=[^\s>])/.exec(line)?.[0] ?? []);
+  return margins.sort((a, b) => a.length - b.length).at(margins.length * MAX_SHARE_OUTSIDE_MARGIN) ?? '';
 }
 
 /** A loop's longest line also has one width each time, so that alone proves nothing. */

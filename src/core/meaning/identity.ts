@@ -266,10 +266,12 @@ function statedGroup(firsts: Firsts): string | undefined {
 function controllerOf(entry: RecordEntry, firsts: Firsts): string {
   const { logger, idKey, idRole, format } = entry;
   const field = firsts[Use.Controller];
-  if (logger.endsWith('-controller') && !idKey && firsts[Use.ControllerKind] === undefined) return logger;
+  if (logger.endsWith('-controller') && !idKey && firsts[Use.ControllerKind] === undefined)
+    return logger.replace(/^(?:controller-runtime\.manager\.)?controller\./, '');
   if (field !== undefined && !owningObject(field, firsts, entry)) return field;
-  // A playbook's run is logged by several helpers, and its controller is named after the kind.
-  if (idKey === 'job') return kindIn(firsts[Use.Kind])?.toLowerCase().concat('-controller') ?? '';
+  // A playbook's run or a chart's release is logged by shared helpers, and its controller is named after the kind.
+  if (idKey === 'job' || logger === 'helm.controller')
+    return kindIn(firsts[Use.Kind])?.toLowerCase().concat('-controller') ?? '';
   const name = logger || (firsts[Use.Component] ?? '');
   if (formatNamed(format)?.loggerIsClass) return '';
   // A cycle's id shows whichever logger it starts with to be a controller's; a mere counter does not.

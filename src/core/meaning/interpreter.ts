@@ -156,6 +156,7 @@ export class Interpreter {
       isWait: soundsLikeWait(entry),
       routine: entry.format === 'text' ? Routine.None : routineOf(entry.message),
       signs: this.rulebook.signsIn(entry),
+      keyOwners: this.rulebook.keyOwnersIn(entry),
     });
   }
 

@@ -102,6 +102,8 @@ export interface Traits {
   readonly routine: Routine;
   /** The profiles whose operator it gives away. */
   readonly signs: readonly Profile[];
+  /** The profiles with signs whose keys it has. */
+  readonly keyOwners: readonly Profile[];
 }
 
 /** What a record says, apart from its measures. It is worked out once, however often it is logged. */

@@ -4,12 +4,15 @@ import { Fingerprint } from '../index/fingerprint';
 import type { RecordKey } from '../index/joiner';
 import type { SharedDictionary } from '../index/log-file';
 import type { RecordReader } from '../index/record-reader';
+import { PIECE } from '../index/record-table';
 import { MAX_STATEMENTS, refuseOver } from '../limits';
 import { Forms } from '../patterns/forms';
 import type { ProfileKeys } from '../syntax/formats/keys';
+import type { Layout } from '../syntax/wrappers/wrapping';
 import { Interpreter, type Reading } from './interpreter';
 import { Models } from './models';
 import { NameTables } from './name-tables';
+import { keyOwnersOf, narrowerKeys } from './profiles/key-scope';
 import type { Rulebook } from './profiles/rulebook';
 import type { Statement } from './statement';
 
@@ -24,6 +27,9 @@ export class Statements implements SharedDictionary {
   readonly #fingerprints = new PairTable();
   /** By fingerprint: its statement, or the measures that its records must share too to have the same one. */
   readonly #known: (number | readonly number[])[] = [];
+  /** By pod number. */
+  readonly #podHashes: number[] = [];
+  #usesSignedKeys = false;
   readonly #models = new Models(this.tables);
   readonly #interpreter: Interpreter;
   readonly #rereadings = new Map<Rulebook, { interpreter: Interpreter; statements: Map<number, Statement> }>();
@@ -45,6 +51,8 @@ export class Statements implements SharedDictionary {
     refuseOver(MAX_STATEMENTS, this.list.length + 1, 'distinct messages');
     const { statement, quotedMeasures } = this.#models.read(reader) ?? this.#interpret(reader);
     const number = this.list.push(statement) - 1;
+    this.#podHashes[statement.pod] = reader.wrapping.podHash;
+    this.#usesSignedKeys ||= keyOwnersOf(statement, this.rulebook).length > 0;
     const fingerprint = this.#fingerprints.add(key.high, key.low);
     const quoted = (this.#known[fingerprint] as number[] | undefined) ?? quotedMeasures;
     this.#known[fingerprint] = quoted.length === 0 ? number : quoted;
@@ -56,6 +64,13 @@ export class Statements implements SharedDictionary {
 
   tokenOf(high: number, low: number): number {
     return this.tables.tokens.add(high, low);
+  }
+
+  keysOfPods(numbers: Int32Array): Layout['keysOfPods'] {
+    if (!this.#usesSignedKeys) return undefined;
+    const used = [...new Set(numbers)].flatMap((number) => (number === PIECE ? [] : this.list[number]));
+    const keys = [...narrowerKeys(used, this.rulebook)];
+    return keys.length === 0 ? undefined : Object.fromEntries(keys.map(([pod, own]) => [this.#podHashes[pod], own]));
   }
 
   /** A statement as fewer profiles read it. `read` reads one of its records. */

@@ -74,6 +74,7 @@ export class Rulebook {
   readonly #loaded: readonly LoadedProfile[];
   readonly #signs: (readonly [Profile, Matcher])[] = [];
   readonly #prefixes: (readonly [Profile, Matcher])[] = [];
+  readonly #keyOwners = new Map<string, Profile[]>();
   readonly #narrower = new Map<string, Rulebook>();
 
   constructor(loaded: readonly LoadedProfile[]) {
@@ -102,7 +103,7 @@ export class Rulebook {
         this.objectKeys.set(key, { profile, kind: profile.objectKeys?.[key], pattern: compile(pattern) });
     }
     for (const { profile, compile } of loaded) {
-      if (profile.signs) this.#signs.push([profile, compile(profile.signs)]);
+      if (profile.signs) this.#addSigns(profile, compile(profile.signs));
       if (profile.prefix) this.#prefixes.push([profile, compile(`^(?:${profile.prefix})(?<reason>[\\s\\S]*)`)]);
       for (const { kind, owners, kindPrefix = false, suffix, replicaType } of profile.children ?? []) {
         ensure(this.children, kind, () => []).push({
@@ -113,6 +114,27 @@ export class Rulebook {
         });
       }
     }
+  }
+
+  #addSigns(profile: Profile, signs: Matcher): void {
+    this.#signs.push([profile, signs]);
+    const { cycleKeys = [], passKeys = [], volatileKeys = [] } = profile;
+    // A key that is itself a sign is never out of place.
+    for (const key of [...cycleKeys, ...passKeys, ...volatileKeys])
+      if (!signs(`\n${key}=`)) ensure(this.#keyOwners, key, () => []).push(profile);
+  }
+
+  /** The profiles with signs that give this key a role. */
+  ownersOfKey(key: string): readonly Profile[] {
+    return this.#keyOwners.get(key) ?? NO_PROFILES;
+  }
+
+  /** The same for all of a record's keys, and for the start of its message. */
+  keyOwnersIn({ message, fields }: Entry): readonly Profile[] {
+    const owners = fields.flatMap(({ key }) => this.ownersOfKey(key));
+    for (const [profile] of this.#signs)
+      if (profile.cyclePrefixes?.some((prefix) => message.startsWith(prefix))) owners.push(profile);
+    return owners.length === 0 ? NO_PROFILES : owners;
   }
 
   /** The profiles whose signs a record shows. */

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { KubeObject } from '../../analysis/kube-object';
+import { withoutAuditColumns } from '../../syntax/payloads/audit';
 import { readEvent } from '../../syntax/payloads/event';
 import { maskedEntry } from '../../redact/masked-entry';
 import { maskSecrets, maskSecretShapes } from '../../redact/secrets';
@@ -88,7 +89,7 @@ export class Describer {
   headline(entry: RecordEntry, object?: KubeObject, written = entry): string {
     const event = readEvent(entry) ?? readEvent(written);
     if (event) return `${event.reason}: ${event.text.slice(0, MAX_TOLD_LENGTH)}`;
-    const whole = entry.message.trim().slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
+    const whole = withoutAuditColumns(entry.message.trim().slice(0, MAX_TOLD_LENGTH)).replace(CONFLICT_ADVICE, '');
     const message = object ? this.#withoutPrefix(whole, written.message.trim(), object) : whole;
     const error = (errorOf(entry) ?? exceptionIn(entry))?.slice(0, MAX_TOLD_LENGTH).replace(CONFLICT_ADVICE, '');
     if (error === undefined)

@@ -1,5 +1,5 @@
-/** A word on a line of its own between two dumps, as in `from: {…} to: {…}`. */
-const BETWEEN_DUMPS = /(?<=^[}\]]\n)(\w+:)\n(?=[{[]$)/m;
+import { BETWEEN_DUMPS } from '../../syntax/payloads/before-after';
+
 const TIME = /: "\d{4}-\d\d-\d\dT[^"]*"$/;
 const CLOSING_OBJECT = / (?:of|for) (?:\w+ )?(?:[\w-]+\/)?([\w.-]+)$/;
 

@@ -49,7 +49,7 @@ const GENERIC_ROLES: readonly (readonly [RegExp, Role])[] = [
   [/^(?:caller|C|@caller|file|filename|pos|source|logSource)$/, Role.Caller],
   [/^(?:fields|span|mdc|contextMap)$/, Role.Group],
   [/^(?:log|line|textPayload|jsonPayload|MESSAGE|containerName)$/, Role.Envelope],
-  [/^(?:reconcil(?:e|er|iation)[-_. ]?(?:id|uid|uuid)|rid|reconciliation)$/i, Role.CycleId],
+  [/^(?:reconcil(?:e|er|iation)[-_. ]?(?:id|uid|uuid)|rid|reconciliation|knative\.dev\/traceid)$/i, Role.CycleId],
   [/^(?:iteration|(?:sync|loop|cycle)[-_. ]?id)$/i, Role.ControllerCounter],
   [
     /^(?:elapsed|duration|took|latency|(?:elapsed|total|reconcile)[-_ ]?time|time[-_ ]?(?:spent|taken))$/i,

@@ -86,13 +86,25 @@ export class Line {
   /** Where the text that is neither message nor fields begins. */
   bodyStart = 0;
 
-  readonly #roles: Memo;
+  #profileKeys: ProfileKeys;
+  #roles: Memo;
+  readonly #rolesByKeys = new WeakMap<ProfileKeys, Memo>();
   readonly #keys = new Array<{ high: number; low: number; key: string } | undefined>(KEY_BUCKETS);
   readonly #leading = new Stamp();
   #leadingAt = -1;
 
   constructor(keys: ProfileKeys) {
-    this.#roles = new Memo(KEY_BUCKETS, (key) => roleOfKey(key, keys));
+    this.#roles = this.#rolesUnder((this.#profileKeys = keys));
+  }
+
+  useKeys(keys: ProfileKeys): void {
+    if (keys !== this.#profileKeys) this.#roles = this.#rolesUnder((this.#profileKeys = keys));
+  }
+
+  #rolesUnder(keys: ProfileKeys): Memo {
+    const roles = this.#rolesByKeys.get(keys) ?? new Memo(KEY_BUCKETS, (key) => roleOfKey(key, keys));
+    this.#rolesByKeys.set(keys, roles);
+    return roles;
   }
 
   /** Points at other bytes. */

@@ -5,6 +5,9 @@ import { unescape } from './escapes';
 const FAILED_RESULT = /(?:fatal|failed): \[[^\]\n]+\].*? => (\{\r?\n[^]*?\n\}|\{.*)(\s*\.\.\.ignoring)?/g;
 const REASON = /"msg": "((?:[^"\\]|\\.)+)"/;
 
+/** The error with which the operator closes every failed run, whatever failed in it. */
+export const RUN_FAILED = 'event runner on failed';
+
 /**
  * Why a playbook's task failed. The operator's own error says only that one did; the reason is in the output
  * under the record, or in the message of the runner's exit.

@@ -1,10 +1,11 @@
 import { Hash } from '../../bytes/hash';
 import { Slab } from '../../bytes/slab';
+import type { ProfileKeys } from '../formats/keys';
 import { Rank } from '../formats/levels';
 import { type Line, Span } from '../formats/line';
 import { Stamp } from '../formats/stamp';
 
-/** What only a look at the start of a file can tell, since no single line shows it. */
+/** What only a look at more of a file can tell, since no single line shows it. */
 export interface Layout {
   /** How many words, as from stern, stand before each line. */
   readonly prefixWords: number;
@@ -13,7 +14,11 @@ export interface Layout {
   readonly newestFirst: boolean;
   /** The column at which a terminal broke long lines, or 0. */
   readonly wrapWidth: number;
+  /** What was put before each line after it was broken: indentation or quote marks. */
+  readonly margin: string;
   readonly hasNoBreakSpaces: boolean;
+  /** By a pod's hash: its keys, if some profile's do not apply to it. Known only once the file has been read. */
+  readonly keysOfPods?: Readonly<Partial<Record<number, ProfileKeys>>>;
 }
 
 export const PLAIN_LAYOUT: Layout = {
@@ -21,6 +26,7 @@ export const PLAIN_LAYOUT: Layout = {
   prettyIndent: -1,
   newestFirst: false,
   wrapWidth: 0,
+  margin: '',
   hasNoBreakSpaces: false,
 };
 

@@ -7,7 +7,6 @@ export const tekton: BuiltInProfile = {
   name: 'Tekton',
   signs: 'tekton|(?:Task|Pipeline)Run|(?:task|pipeline)run',
   jobKinds: ['PipelineRun', 'TaskRun'],
-  cycleKeys: ['knative.dev/traceid'],
   children: [
     { kind: 'TaskRun', owners: ['PipelineRun'], suffix: '-.+' },
     { kind: 'Pod', owners: ['TaskRun'], suffix: '-pod(?:-retry\\d+)?' },
