@@ -24,10 +24,11 @@ const QUERY_KEY = /^(?:key|code|sig|(?:x-\w+-)?signature)$/i;
 
 /** A key with its separator, or a flag with the gap before its argument. `\n` and `\u0026` are not part of a key. */
 const KEY =
-  /(?<![\w.-])(?:(?<=\\)(?:[nt]|u00[\da-f]{2})|(?<=%)(?:26|3F))?(?:([\w.-]+)(?:(?<=data)\[[\w.-]{1,253})?(?:\\*["'])?\]?( {0,4}(?::=|::(?= )|=>|[:=]|%3D)[ \t]*)|(--?[a-z][\w.-]*)(\\*["'], ?|(?:\n|\\+n|⏎) *- | +)(?!\\*["']?-))/gi;
+  /(?<![\w.-])(?:(?<=\\)(?:[nt]|u00[\da-f]{2})|(?<=%)(?:26|3F))?(?:([\w.-]+)(?:(?<=data|data\.map)\[[\w.-]{1,253})?(?:\\*["'])?\]?( {0,4}(?::=|::(?= )|=>|[:=]|%3D)[ \t]*)|(--?[a-z][\w.-]*)(\\*["'], ?|(?:\n|\\+n|⏎) *- | +)(?!\\*["']?-))/gi;
 /** A name, and no end of its object before the value. */
 const NAME_THEN_VALUE = /^[\\"']*([\w./~-]+)(?![\w./~-])[^{}]*$/;
-const NAME_AFTER_VALUE = /(?:[\s"',⏎\\]|(?<=\\)n){1,80}name[\\"']{0,16}[:=] ?[\\"']{0,16}([\w.-]{1,200})/iy;
+const NAME_AFTER_VALUE =
+  /(?:[\s"',⏎\\]|(?<=\\)n){1,80}(?:op[\\"':]{1,20}\w{3,7}[\\"', ]{1,20})?(?:name|path)[\\"']{0,16}[:=] ?[\\"']{0,16}([\w./-]{1,200})/iy;
 const RANDOM_VALUE = /\\{0,16}["']?([\w+/-]+={0,2})(?![\w+/.:=-])/y;
 const PORT_OR_TAG = /(?:\d{2,5}|v?\d+\.\d[\w.-]{0,40}|latest)(?![\w.-])/y;
 /** A patch of a Secret need not say what it patches, but its values are base64. */
@@ -37,12 +38,15 @@ const MAX_NAME_GAP = 400;
 /** How the API server quotes a field that it rejects. */
 const REJECTED_VALUE = /(?:Invalid|Unsupported|Duplicate) value: /y;
 
+const TRIPLE_QUOTE = /(\\{0,16}")\1(?=\1)/y;
 const NOTHING =
   /(?:\\*"(?=true|false))?(?:true|false|null|nil|none|<nil>|\[masked\]|\$\(\w+\)|\$\{\w+\}|\[\]\w+\(nil\))(?=$|[\s,;"'\\})\]⏎])/iy;
 /** Starts a value that points to a secret, or a whole object whose parts are judged one by one. */
 const REFERENCE =
-  /[\s{[\\"'-]{0,40}(?:name(?:space)?|kind|apiVersion|(?:object|type)?meta(?:data)?|secret(?:Name|(?:Key)?Ref)|localObjectReference|valueFrom|defaultMode|optional|expirationSeconds|audience)[\\"']{0,16}:/iy;
-const BLOCK_HEADER = /(?:[|>][-+\d]{0,2}|<)?(?=\r?\n|⏎|\\+[rn])/y;
+  /[\s{[\\"'-]{0,40}(?:name(?:space)?|kind|apiVersion|(?:object|type)?meta(?:data)?|secret(?:Name|(?:Key)?Ref)|localObjectReference|valueFrom|defaultMode|optional|expirationSeconds|audience)[\\"']{0,16}:(?![^{}]{0,80}\Wvalue[\\"']{0,16}:)|[\s{\\"']{0,40}key: \\{0,8}"\\{0,8}"|\w{1,20}\(apiKey=\d/iy;
+const BLOCK_HEADER = /(?:[|>][-+\d]{0,2}|<)?(?: ?# [^\n⏎\\]{0,200})?(?=\r?\n|⏎|\\+[rn])/y;
+/** Between the old value and the new. */
+const ARROW = /\\{0,16}["']? ?(?:!=|[-=]>|→| to(?= \\{0,16}")) ?/y;
 const LINE_START = /(?:^|\n|⏎|(?<!\\)(\\+)n)([ \t]*(?:- )?)$/;
 const LOOK_BACK = 80;
 const BARE_END =
@@ -81,7 +85,7 @@ export function findKeyedSecrets(text: string, isAboutSecret: boolean): Span[] {
     } else if (VALUE_HALF.test(name) && start >= measured) {
       const value = quotedSpan(text, key.valueStart) ?? bareSpan(text, key);
       measured = NAME_AFTER_VALUE.lastIndex = value.end;
-      if (isSecretKey(NAME_AFTER_VALUE.exec(text)?.[1] ?? '')) span = value;
+      if (namesSecretValue(NAME_AFTER_VALUE.exec(text)?.[1] ?? '')) span = value;
     } else if (isDoubtfulKey(name)) {
       RANDOM_VALUE.lastIndex = key.valueStart;
       const value = RANDOM_VALUE.exec(text)?.[1] ?? '';
@@ -89,8 +93,11 @@ export function findKeyedSecrets(text: string, isAboutSecret: boolean): Span[] {
         span = { start: RANDOM_VALUE.lastIndex - value.length, end: RANDOM_VALUE.lastIndex };
     }
     if (span) {
-      if (!isHarmless(name, text.slice(span.start, span.end))) spans.push(span);
-      KEY.lastIndex = Math.max(span.end, key.valueStart);
+      const arrowEnd = matchEnd(ARROW, text, span.end);
+      const next = arrowEnd < 0 ? undefined : secretSpan(text, { ...key, separator: '=', valueStart: arrowEnd });
+      for (const value of next ? [span, next] : [span])
+        if (!isHarmless(name, text.slice(value.start, value.end))) spans.push(value);
+      KEY.lastIndex = Math.max((next ?? span).end, key.valueStart);
     }
     if (NAME_HALF.test(name)) previous = key;
   }
@@ -113,6 +120,8 @@ function secretSpan(text: string, key: Key): Span | undefined {
   const { separator, valueStart } = key;
   const rejected = matchEnd(REJECTED_VALUE, text, valueStart);
   if (rejected >= 0) return quotedSpan(text, rejected) ?? containerSpan(text, rejected);
+  const thirdQuote = matchEnd(TRIPLE_QUOTE, text, valueStart);
+  if (thirdQuote >= 0) return quotedSpan(text, thirdQuote);
   if (matchEnd(NOTHING, text, valueStart) >= 0) return undefined;
   // logfmt writes an empty value as `key= next=…`.
   if (separator === '= ' && matchEnd(/[\w.-]{1,80}=[^=]/y, text, valueStart) >= 0) return undefined;

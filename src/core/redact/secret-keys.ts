@@ -3,13 +3,14 @@
 /** Only a key's end says what it holds: `secretName` is a name, `clientSecret` a secret. */
 const KEY_TAIL_LENGTH = 60;
 const SECRET_KEY = new RegExp(
-  '(?:pass_?(?:word|wd|phrase|code)|secret(?:_?id)?|token|credential|authorization|cookie|dockerconfigjson|dockercfg' +
+  '(?:pass_?(?:word|wd|phrase|code)|secret(?:_?id)?|token|credential|authorization|cookie|dockerconfigjson|dockercfg|client_?assertion|sensitive_?value' +
     '|(?:api|access|secret|private|priv|signing|encryption|master|account|client|licen[cs]e|auth|session|shared|ssh|tls' +
-    '|app|admin|unseal|recovery|hmac|subscription|certificate|deploy|gossip)_?key|key_data|connection_?string' +
+    '|app|admin|unseal|recovery|hmac|subscription|certificate|deploy|gossip|integration)_?key|key_data|connection_?string|auth_user_info|honeycomb_team|account_key_\\w+' +
     '|(?<!by|com|sur|over|proxy_)pass|pwd?|(?<!o)auth|(?:^|_)(?:creds?|jwt|psk|bearer|salt|pepper|t?otp|pin|mnemonic))' +
-    's?(?:_?(?:value|data|hash|string|raw|bytes|plain|text|header|json|pem|base|b64|base64|\\d+))?$',
+    's?(?:_?(?:value|data|hash|string|raw|bytes|plain|text|header|json|pem|base|b64|base64|env|vars|\\d+))?$',
 );
 const SECRET_WORD_INSIDE = /password|(?:token|secret)_/i;
+const GO_TYPE = /^(?:core)?v1\.Secret$/;
 const VARIABLE_OF_A_KEY = /^[A-Z][A-Z\d_]*_KEYS?$/;
 /** Keys that look things up or are meant to be seen. */
 const OPEN_KEY =
@@ -35,13 +36,17 @@ function wordsOf(key: string): string {
 
 /** Whether a field of this name holds a secret, as opposed to naming one. */
 export function isSecretKey(key: string): boolean {
+  if (GO_TYPE.test(key)) return false;
   const words = wordsOf(key);
   return (SECRET_KEY.test(words) || VARIABLE_OF_A_KEY.test(key.slice(-KEY_TAIL_LENGTH))) && !OPEN_KEY.test(words);
 }
 
-/** Whether only its value can tell if a key such as `key`, `mailerKey` or `PASSWORD_ADMIN` holds a secret. */
+/** Whether only its value can tell if a key such as `key`, `mailerKey` or `PASSWORD_ADMIN` holds a secret. A pager's routing key does. */
 export function isDoubtfulKey(key: string): boolean {
-  return (/(?:key|signature|session_?id)$/i.test(key) || SECRET_WORD_INSIDE.test(key)) && !OPEN_KEY.test(wordsOf(key));
+  return (
+    (/(?:key|signature|session_?id)$/i.test(key) || SECRET_WORD_INSIDE.test(key)) &&
+    !OPEN_KEY.test(wordsOf(key).replace('routing', ''))
+  );
 }
 
 /** Whether a value makes a doubtful key a secret one. */

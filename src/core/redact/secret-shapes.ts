@@ -8,12 +8,12 @@ const LINK = String.raw`(?: (?:for|of)(?: [^\s:]{1,60}){1,3}?(?::|(?= is| to| wa
 /** Secrets that are known by their look. A pattern's last group is the part to mask; without one, all of it. */
 const SHAPES: readonly RegExp[] = [
   // Up to the end marker, or as far as it looks like a key when it was cut short.
-  /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:(?!-----)[^]){0,16000}(?=-----END)|[\w+/=\s\\⏎:,>-]+)/dg,
-  // The tail of a key whose start was cut off, and base64 of any PEM block.
+  /-----BEGIN (?:[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?|OpenVPN [\w -]{1,30}?)-----((?:(?!-----)[^]){0,16000}(?=-----END)|[\w+/=\s\\⏎:,>-]+)/dg,
+  // The tail of a key whose start was cut off, and base64 of any PEM block but a certificate.
   /(?<![\w+/=\r\n\\⏎])([\w+/=\r\n\\⏎]{16,})-----END [A-Z\d ]{0,30}PRIVATE KEY/dg,
-  /LS0tLS1CRUdJT[\w+/=]+/dg,
+  /LS0tLS1CRUdJT(?!iBDRVJU)[\w+/=]+/dg,
   /(?<![\w-])(?:[nt]|u00[\da-f]{2}|3D|20)?(eyJ[\w-]{8,}(?:\.[\w-]*){1,4})/dg,
-  /(?:gh[pousr]_|github_pat_|glpat-|glrt-|xox[a-z]-|xapp-|dckr_pat_|dop_v1_|hv[sb]\.|ya29\.|GOCSPX-|sha256~)[\w.-]{16,}/dg,
+  /(?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt|cbt|oas|agent)-|NR(?:AK|II|IQ)-|xox[a-z]-|xapp-|dckr_pat_|dop_v1_|hv[sb]\.|ya29\.|GOCSPX-|sha256~)[\w.-]{16,}/dg,
   /(?<![a-zA-Z\d-])(?:[sr]k_(?:live|test)_|sk-(?:proj|ant)-|pypi-AgE|AGE-SECRET-KEY-|AIza)[\w-]{16,}/dg,
   /(?<![a-zA-Z\d-])(?:(?:hf_|npm_|sk-)[a-zA-Z\d]{30,}|SG\.[\w-]{22}\.[\w-]{20,}|K10[\da-f]{64}::\S+)/dg,
   /(?:AKIA|ASIA)[A-Z\d]{16}/dg,
@@ -25,7 +25,18 @@ const SHAPES: readonly RegExp[] = [
   /:\\{0,8}\/\\{0,8}\/[^\s"/:[]{0,256}:(?!\d{1,5}[/?,]|\/)((?:(?!:\/\/)[^\s"]){1,512})@(?=[\w[$])/dg,
   // The same where a text was cut, as the reason of a failed job is before it gets here.
   /:\/\/[\w.-]{0,256}:(?!\d{1,5}(?![A-Za-z\d]))([^\s"/@]{1,512})$/dg,
-  /https?:\/\/([\w.~%+-]{16,512})@/dg,
+  /(?:(?:https?|wss?):\/\/(?=[\w.~%+-]{16})|(?:nats|tls|rediss?):\/\/)([\w.~%+-]{6,512})(?::x-oauth-basic|:)?@/dg,
+  /%3A%2F%2F[\w.-]{0,256}%3A((?:(?!%2F)[\w.~%+-]){1,512})%40/dgi,
+  // An address with no scheme. An image's `name:tag@sha256:…` has no port.
+  /(?<![\w./:-])[\w.-]{1,100}:(?!\/\/)([^\s"':/@]{4,256})@(?:\(|(?!sha\d)[\w.-]{1,253}:\d{2,5}\b)/dg,
+  /jdbc:oracle:\w{3,4}:[\w$#]{1,100}\/([^\s@]{1,256})@/dg,
+  // A line of `.pgpass`, and PostgreSQL's hashes of a password.
+  /(?<![\w.:-])[\w.*-]{1,253}:(?:5432|6432|\*):[\w*-]{1,63}:[\w*-]{1,63}:([^\s"\\]+)/dg,
+  /(?<=["'])md5(?=[a-z]{0,40}\d)\w{16,}|SCRAM-SHA-256\$[\w+/=:$]{16,}/dgi,
+  // The private members of a JSON web key.
+  /"(?:[dkpq]|d[pq]|qi)\\{0,8}": ?\\{0,8}"(?=[\w-]{0,40}[A-Z])([\w-]{16,})(?=\\{0,8}")/dg,
+  // Go's JSON decoders quote the bytes around a fault, wherever they fall.
+  /(?:byte of|bigger context) \.\.\.\|([^\n]{1,200}?)\|\.\.\./dg,
   /:([^\s":]{1,256})@(?:tcp|unix)\(/dg,
   // A Ceph key, a bootstrap token, a password's hash, and gzip in base64, which is how Helm stores a release.
   /(?<![\w+/])AQ[A-D][\w+/]{35}==/dg,

@@ -1,10 +1,12 @@
 import type { Span } from '../syntax/payloads/value-extent';
 import { findKeyedSecrets } from './keyed-secrets';
+import { decodedText, findOpaqueValues } from './opaque-values';
+import { findPairedSecrets } from './paired-secrets';
 import { findSecretData, mentionsSecret } from './secret-data';
 import { findSecretShapes } from './secret-shapes';
 
 export const MASK = '[masked]';
-const BASE64 = /(?<![A-Za-z\d+/])(?:(?<=\\)[nt])?([A-Za-z\d+/]{16}[A-Za-z\d+/]*)={0,2}/g;
+const BASE64 = /(?<![A-Za-z\d+/])(?:(?<=\\)[nt])?([A-Za-z\d+/]{11}[A-Za-z\d+/]*)={0,2}/g;
 const USER_AND_PASSWORD = /^[\w.@-]{2,64}:[!-~]{4,}\n?$/;
 
 /** Where a text has secrets, in order. `isAboutSecret` is for what the rest of its record says. */
@@ -13,7 +15,9 @@ export function findSecrets(text: string, isAboutSecret = mentionsSecret(text)):
     ...findSecretShapes(text),
     ...findKeyedSecrets(text, isAboutSecret),
     ...(isAboutSecret ? findSecretData(text) : []),
-    ...findEncodedSecrets(text),
+    ...findPairedSecrets(text),
+    ...findEncodedSecrets(text, isAboutSecret),
+    ...findOpaqueValues(text),
   ]);
 }
 
@@ -48,12 +52,13 @@ function merged(spans: readonly Span[]): Span[] {
   return apart;
 }
 
-/** Base64 of a text that has a secret in it, such as a kubeconfig. */
-function* findEncodedSecrets(text: string): Generator<Span> {
+/** Base64 of a text that has a secret in it, such as a kubeconfig, or of any text where a Secret is the subject. */
+function* findEncodedSecrets(text: string, isAboutSecret: boolean): Generator<Span> {
   for (const { index, 0: whole, 1: digits } of text.matchAll(BASE64)) {
-    // One digit alone is no byte, and is what a cut can leave.
-    const decoded = atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
-    if (/^[\t\n\r -~]{12}/.test(decoded) && (USER_AND_PASSWORD.test(decoded) || findSecrets(decoded).length > 0))
+    const decoded = decodedText(digits);
+    if (decoded === undefined) continue;
+    const isData = isAboutSecret && !decoded.startsWith('-----BEGIN CERT');
+    if (isData || USER_AND_PASSWORD.test(decoded) || findSecrets(decoded).length > 0)
       yield { start: index + whole.indexOf(digits), end: index + whole.length };
   }
 }

@@ -6,7 +6,7 @@ export interface Span {
 }
 
 const OPENING_QUOTE = /\\*["'`]/y;
-const CONTAINER_START = /[&*]?(?:(?:map)?\[\w{0,9}\](?=[\w[*])|[\w.*]){0,80}\{|(?:map|Some)?[[(]/y;
+const CONTAINER_START = /[&*]?(?:(?:map)?\[\w{0,9}\](?=[\w[*])|[\w.*]|(?<=interface) ?\{\}){0,80}\{|(?:map|Some)?[[(]/y;
 const INDENT = /[ \t]*/y;
 const LINE_BREAK = /\r?\n|⏎|(?:\\+r)?\\+n/y;
 
