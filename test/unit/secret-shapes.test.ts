@@ -44,6 +44,7 @@ describe('secrets as operators log them', () => {
     'pulling gears:1.2@sha256:1234 failed',
     'ports [80 443 81 82 83 84 85 86]',
     'DB_PASSWORD is not set',
+    'join with rke2 agent -t ${NODE_TOKEN}',
     `request id: ${random}`,
     `created role olm.og.demo.admin-${random}`,
     certificate,

@@ -4,7 +4,7 @@
 const GAP = String.raw`\\{0,8}["']?(?:, ?| {1,4})\\{0,8}["']?`;
 const ARGUMENT = String.raw`[^\s"'\\,]{1,200}`;
 const OTHER_ARGUMENTS = String.raw`(?=[ \\"',])[^\n;|]{0,400}?(?<=[ "',])`;
-const SECRET = String.raw`((?<=')[^'\n]{1,200}(?=')|(?<=")[^"\\\n]{1,200}(?=\\{0,8}")|[^\s"'\\-][^\s"\\]*)`;
+const SECRET = String.raw`(?!\$[{(]\w{1,100}[})])((?<=')[^'\n]{1,200}(?=')|(?<=")[^"\\\n]{1,200}(?=\\{0,8}")|[^\s"'\\-][^\s"\\]*)`;
 
 /** Programs, and what stands right before the secret. */
 const LEADS: readonly (readonly [programs: string, lead: string])[] = [
