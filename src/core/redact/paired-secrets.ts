@@ -16,7 +16,7 @@ const PAIRS: readonly RegExp[] = [
 export function* findPairedSecrets(text: string): Generator<Span> {
   for (const pair of PAIRS) {
     for (const { 1: key, 2: value, indices } of text.matchAll(pair)) {
-      const [start, end] = indices![2]!;
+      const [start, end] = indices![2];
       if (isSecretKey(key) && !isHarmless(key, value)) yield { start, end };
     }
   }
