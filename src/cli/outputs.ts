@@ -48,9 +48,7 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       if (options.output === 'condensed') yield* [...overviewOf(view).map(painted), '\n'];
       else filterNotes(views, view).forEach(warn);
       const rows = new CondensedRows(view.shownRows, options.detail);
-      for (let page = 0; page < rows.pageCount; page++) {
-        yield* rows.page(page, options.hiddenFields).map(painted);
-      }
+      for (const line of rows.allLines(options.hiddenFields)) yield painted(line);
     }
   }
 }

@@ -128,7 +128,7 @@ describe('an outage', () => {
   it('tells one cause of several callers once, and how many they are', () => {
     assert.match(
       told(callers.map((what, n) => call(n * 5, what))).join('\n'),
-      /^error: Cannot renew the lock: .*refused; 2 of its records in 2 other wordings: Cannot list gadgets {2}3 records until 10:00:10$/,
+      /^error: Cannot renew the lock: .*refused; 2 of its records in 2 other wordings, such as Cannot list gadgets {2}3 records until 10:00:10$/,
     );
   });
 

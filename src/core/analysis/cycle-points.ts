@@ -2,6 +2,7 @@ import { ensure } from '../bytes/tables';
 import { isGrave } from '../meaning/failures';
 import { isLate, Mark } from '../meaning/statement';
 import { BETWEEN_DUMPS } from '../syntax/payloads/before-after';
+import { failureStaysAway, hadHeld, isAtLogEnd, isWhole, lineStaysAway } from './absences';
 import type { Analysis } from './analysis';
 import { CycleFlag } from './cycle-table';
 import { NONE } from './kube-object';
@@ -16,11 +17,10 @@ const MAX_PROBLEMS = 12;
 const MAX_CHANGES = 8;
 /** The same for the lines of a loop that has not settled, most of which are new. */
 const MAX_LINES = 2;
-const LAST_RECORDS = 10;
 
 /** What a cycle adds to the one before it in its loop. Records that are not shown are left out. */
 export function pointsOfCycle(analysis: Analysis, cycle: number, isShown: (record: number) => boolean): Point[] {
-  const { cycles, loops, runs, states, log, ownRows } = analysis;
+  const { cycles, loops, runs, states, ownRows } = analysis;
   const row = ownRows.ofRecord[cycles.first[cycle]];
   const isOwn = (record: number): boolean => isShown(record) && ownRows.ofRecord[record] === row;
   const previous = loops.previous[cycle];
@@ -35,8 +35,7 @@ export function pointsOfCycle(analysis: Analysis, cycle: number, isShown: (recor
   const isCut =
     previous !== NONE &&
     cycles.has(previous, CycleFlag.Ended) &&
-    !cycles.has(cycle, CycleFlag.Ended) &&
-    log.count - cycles.last[cycle] <= LAST_RECORDS &&
+    isAtLogEnd(analysis, cycle) &&
     [...now.keys()].every((saying) => before.has(saying));
   if (isCut) return [...statePoints, ...problems, { type: 'cut-off' }];
 
@@ -49,20 +48,26 @@ export function pointsOfCycle(analysis: Analysis, cycle: number, isShown: (recor
     ...linesOf(analysis, added, room, changed.length + problems.length + statePoints.length === 0),
   ];
   const points =
-    runs.failed[cycle] === 1 ? [...statePoints, ...problems, ...news] : [...statePoints, ...news, ...problems];
-  if (points.length === 0)
-    points.push(...remainderOf(analysis, now, analysis.outcomes.is(cycle, Outcome.Unknown) ? now : before));
+    runs.failed[cycle] === 1 || analysis.outcomes.is(cycle, Outcome.Failed)
+      ? [...statePoints, ...problems, ...news]
+      : [...statePoints, ...news, ...problems];
+  if (points.length === 0) points.push(...remainderOf(analysis, cycle, now, vanished));
   // A failure or a new state explains why steps are missing, and other lines may stand in for them.
   else if (room === undefined && points.length === changed.length && runs.failed[cycle] === 0)
-    points.push(...goneOf(vanished));
+    points.push(...goneOf(analysis, cycle, vanished));
   points.push(...besideStates);
   return endsFailure(analysis, cycle, before) ? [{ type: 'no-error' }, ...points] : points;
 }
 
-/** Whether the cycle before failed, and this one is known not to have. */
-function endsFailure({ log, outcomes }: Analysis, cycle: number, before: Steps): boolean {
+/** Whether the cycle before failed for the same object, this one is known not to have, and the failure stays away. */
+function endsFailure(analysis: Analysis, cycle: number, before: Steps): boolean {
+  const { log, cycles, outcomes } = analysis;
   const failures = [...before.values()].filter(({ record }) => log.statementOf(record).problem?.failsCycle);
-  return failures.length > 0 && failures.every(({ record }) => outcomes.clears(cycle, record));
+  return (
+    cycles.object[cycle] !== NONE &&
+    failures.length > 0 &&
+    failures.every(({ record }) => outcomes.clears(cycle, record) && failureStaysAway(analysis, cycle, record))
+  );
 }
 
 /** The gravest record of each cause, and the records that these stand for. */
@@ -71,8 +76,8 @@ function problemsOf(analysis: Analysis, now: Steps, before: Steps): { problems: 
   const byCause = new Map<string, number[]>();
   for (const [saying, { record }] of now) {
     const { problem } = log.statementOf(record);
-    // A warning that is only carried over is no news; an error always is.
-    if (problem && (!before.has(saying) || isGrave(problem) || problem.kind === 'conflict'))
+    // A warning that is only carried over is no news; a failure always is, at any level.
+    if (problem && (!before.has(saying) || isGrave(problem) || problem.kind === 'error' || problem.kind === 'conflict'))
       ensure(byCause, problem.cause, () => []).push(record);
   }
   const byRank = (a: number, b: number): number => log.statementOf(b).rank - log.statementOf(a).rank;
@@ -102,7 +107,9 @@ function compareSteps(
   const { log, runs, sayings, cycles } = analysis;
   const predecessors = new Predecessors(analysis, cycle, now, before);
   // What a cycle lacks is no news while it may not have ended.
-  const isWhole = !analysis.outcomes.is(cycle, Outcome.Unknown);
+  const hasEnded = isWhole(analysis, cycle);
+  // Without a subject, two cycles may be about two things.
+  const isComparable = cycles.object[cycle] !== NONE || runs.followsSettledRun(cycle);
   const [breaks, changed, besideStates, added]: [Point[], Point[], Point[], number[]] = [[], [], [], []];
   for (const [saying, { record, times }] of now) {
     const { mark } = log.statementOf(record);
@@ -110,7 +117,8 @@ function compareSteps(
     if (
       old &&
       !isLate(mark) &&
-      (isWhole || times > old.times) &&
+      isComparable &&
+      (hasEnded || times > old.times) &&
       runs.timesThatCount(record, old.times) !== runs.timesThatCount(record, times)
     )
       changed.push({ type: 'times', record, before: old.times, now: times });
@@ -129,7 +137,8 @@ function compareSteps(
   const more: Point[] =
     changed.length > MAX_CHANGES ? [{ type: 'more', count: changed.length - MAX_CHANGES, of: 'changes' }] : [];
   const vanished = predecessors.vanished.filter(
-    (record) => isWhole && isMissed(analysis, record) && !isBoundary(analysis, record),
+    (record) =>
+      hasEnded && isMissed(analysis, record) && !isBoundary(analysis, record) && hadHeld(analysis, cycle, record),
   );
   return { changed: [...breaks, ...changed.slice(0, MAX_CHANGES), ...more], besideStates, added, vanished };
 }
@@ -140,9 +149,11 @@ function isMissed({ log }: Analysis, record: number): boolean {
   return !isLate(mark) && !problem?.failsCycle && !BETWEEN_DUMPS.test(log.entry(record).body);
 }
 
-function goneOf(records: readonly number[]): Point[] {
+function goneOf(analysis: Analysis, cycle: number, records: readonly number[]): Point[] {
   const more: Point[] = records.length > 1 ? [{ type: 'more', count: records.length - 1, of: 'lines' }] : [];
-  return records.length === 0 ? [] : [{ type: 'gone', record: records[0] }, ...more];
+  return records.length === 0
+    ? []
+    : [{ type: 'gone', record: records[0], staysAway: lineStaysAway(analysis, cycle, records[0]) }, ...more];
 }
 
 /** What a record says of a state is told when that state changes, by whichever record changes it. */
@@ -171,23 +182,20 @@ function linesOf(
   return mostTelling(analysis, news, news.length === 1 ? 1 : room);
 }
 
-/** For a cycle that adds nothing: what is left of it if that is little, else what has gone. */
-function remainderOf(analysis: Analysis, now: Steps, before: Steps): Point[] {
+/** For a cycle that adds nothing: the steady lines that have gone if they are few, else what is left of it. */
+function remainderOf(analysis: Analysis, cycle: number, now: Steps, gone: readonly number[]): Point[] {
   const { log } = analysis;
   const isOwn = (record: number): boolean => !isLate(log.statementOf(record).mark);
   const records = [...now.values()].map(({ record }) => record);
   const left = records.filter(isOwn);
-  const gone = [...before].flatMap(([saying, { record }]) =>
-    !now.has(saying) && isMissed(analysis, record) ? record : [],
-  );
   // Counts that a profile follows were told when they changed.
   const counts = left
     .flatMap((record) => log.statementOf(record).facts ?? [])
     .filter(({ running }) => running !== undefined);
   const short = counts.filter(({ running = 0, expected = 0 }) => running < expected);
-  if (before.size > 0 && counts.length > 0)
+  if ((analysis.loops.previous[cycle] !== NONE || !isWhole(analysis, cycle)) && counts.length > 0)
     return [short.length > 0 ? { type: 'still-short', counts: short } : { type: 'unchanged' }];
-  if (gone.length > 0 && gone.length < left.length) return goneOf(gone);
+  if (gone.length > 0 && gone.length < left.length) return goneOf(analysis, cycle, gone);
   const record = left.findLast((each) => !isBoundary(analysis, each)) ?? left[0] ?? records[0];
   return record === undefined ? [] : [lineAt(record)];
 }

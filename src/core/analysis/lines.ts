@@ -3,6 +3,7 @@ import { Routine } from '../meaning/routine';
 import { isLate } from '../meaning/statement';
 import type { Analysis } from './analysis';
 import type { Point } from './points';
+import { tellsTransition } from './transitions';
 
 /** How far back a lookalike is looked for, which bounds the work. */
 const MAX_LOOK_BACK = 2000;
@@ -24,10 +25,12 @@ export function lineAt(record: number): Point {
 /** The `room` most telling of some new lines, in their order, and a count of the others and of `untold` more. */
 export function mostTelling(analysis: Analysis, records: readonly number[], room: number, untold = 0): Point[] {
   const { log, sayings } = analysis;
-  // An event is the operator's own summary, a setback is what the reader looks for, and last lines tend to tell the outcome.
+  // A transition or an event is the operator's own summary, a setback is what the reader looks for, and last lines
+  // tend to tell the outcome.
   const weightOf = (record: number): number => {
     const { mark, traits } = log.statementOf(record);
     const isNotable = traits.isSetback || traits.routine === Routine.Work;
+    if (tellsTransition(log, record)) return 8;
     return 4 * Number(sayings.isFirstOfItsLikeness(record)) + (isLate(mark) ? 2 : Number(isNotable));
   };
   const shown = records.toSorted((a, b) => weightOf(b) - weightOf(a) || b - a).slice(0, room);

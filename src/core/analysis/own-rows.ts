@@ -31,6 +31,8 @@ export enum RowKind {
   Block,
   /** Cycles that come to the same by other steps. */
   Retelling,
+  /** The lines of a start-up where no process starts, as when a lease is won. */
+  SetUp,
 }
 
 /** Whether a row's repeats are cycles, and not records. */
@@ -39,7 +41,7 @@ export function isOfCycles(kind: RowKind): boolean {
 }
 
 export function isRoutine(kind: RowKind): boolean {
-  return kind === RowKind.StartUp || kind === RowKind.Shutdown;
+  return kind === RowKind.StartUp || kind === RowKind.SetUp || kind === RowKind.Shutdown;
 }
 
 /** Prose repeats a line now and then. More often than this, it is a program's output. */
@@ -126,8 +128,8 @@ function findStretches(inputs: RowInputs, stretches: Stretches, stretchOf: Int32
 
   function placeLooseRecord(record: number): number {
     if (stretchOf[record] > 0) {
-      const { routine, records } = routines[stretchOf[record] - 1];
-      const kind = routine === Routine.StartUp ? RowKind.StartUp : RowKind.Shutdown;
+      const { routine, records, startsProcess } = routines[stretchOf[record] - 1];
+      const kind = routine === Routine.Shutdown ? RowKind.Shutdown : startsProcess ? RowKind.StartUp : RowKind.SetUp;
       return records[0] === record ? stretches.add(record, kind) : stretchOf[records[0]];
     }
     if (isProse(inputs, record))

@@ -1,8 +1,7 @@
 import { ensure } from '../bytes/tables';
+import { hadHeld } from './absences';
 import type { Analysis } from './analysis';
-import { NONE } from './kube-object';
-import { SETTLED } from './runs';
-import { type Steps, stepsOf } from './steps';
+import type { Steps } from './steps';
 
 /** A step is matched with the nearest of this many that have gone, which bounds the work. */
 const MAX_CANDIDATES = 50;
@@ -14,7 +13,7 @@ export class Predecessors {
   /** By the line of code that wrote them: the steps that have gone, and how many there are now. */
   readonly #gone = new Map<number, number[]>();
   readonly #counts = new Map<number, number>();
-  #earlier: Steps[] | undefined;
+  readonly #held = new Map<number, boolean>();
 
   constructor(analysis: Analysis, cycle: number, now: Steps, before: Steps) {
     this.#analysis = analysis;
@@ -32,11 +31,12 @@ export class Predecessors {
 
   /** A step with other words or another name is another step, unless the old one had held for some cycles. */
   take(record: number): number | undefined {
-    const { sayings, objects } = this.#analysis;
+    const { log, sayings, objects } = this.#analysis;
     const gone = this.#gone.get(this.#originOf(record)) ?? [];
     let best: { record: number; distance: number } | undefined;
     for (const old of gone.slice(0, MAX_CANDIDATES)) {
       if (objects.ofRecord[old] !== objects.ofRecord[record]) continue;
+      if (log.statementOf(old).subject?.place !== log.statementOf(record).subject?.place) continue;
       const slots =
         sayings.patternOf(old) === sayings.patternOf(record) ? sayings.differingSlots(old, record) : undefined;
       const isAnother = !slots || slots.some((slot) => sayings.namesThings(slot));
@@ -53,15 +53,7 @@ export class Predecessors {
   }
 
   #hadHeld(record: number): boolean {
-    const { loops, sayings } = this.#analysis;
-    if (!this.#earlier) {
-      this.#earlier = [];
-      for (let cycle = loops.previous[this.#cycle]; this.#earlier.length < SETTLED - 1;) {
-        cycle = cycle === NONE ? NONE : loops.previous[cycle];
-        this.#earlier.push(stepsOf(this.#analysis, cycle, () => true));
-      }
-    }
-    return this.#earlier.every((steps) => steps.has(sayings.ofRecord[record]));
+    return ensure(this.#held, record, () => hadHeld(this.#analysis, this.#cycle, record));
   }
 
   #originOf(record: number): number {

@@ -7,6 +7,8 @@ import { hashOfChange, MAX_PAUSE } from './waves';
 
 /** Two like things are easier to read apart. */
 const MIN_LOOPS = 3;
+/** A loop that says this many things for the first time has moved on, even if its failure has not. */
+const MANY_NEW_LINES = 10;
 
 /**
  * A retelling is cycles that come to the same by other steps: the same causes of failure and the same changes of state.
@@ -56,6 +58,8 @@ export function gatherRetellings(inputs: RowInputs, ownRows: OwnRows, drafts: Dr
 function outcomeOf({ log, cycles, loops, runs, sayings, states }: RowInputs, cycle: number): string | undefined {
   const causes = new Set<string>();
   const changes: number[] = [];
+  const previous = loops.previous[cycle];
+  let newLines = 0;
   for (let record = cycles.first[cycle]; record !== NONE; record = cycles.nextRecord[record]) {
     const { problem, traits, facts } = log.statementOf(record);
     if (problem) causes.add(`${problem.gravity} ${problem.cause}`);
@@ -65,10 +69,10 @@ function outcomeOf({ log, cycles, loops, runs, sayings, states }: RowInputs, cyc
     } else if (!problem && sayings.firstRecord[sayings.ofRecord[record]] === record) {
       const isOtherValue = sayings.series.first[sayings.series.ofRecord[record]] < cycles.first[cycle];
       const isWork = traits.routine === Routine.Work && sayings.isFirstOfItsLikeness(record);
-      if (isOtherValue || isWork) return undefined;
+      const movesOn = previous !== NONE && ++newLines >= MANY_NEW_LINES;
+      if (isOtherValue || isWork || movesOn) return undefined;
     }
   }
-  const previous = loops.previous[cycle];
   const hasFailed = runs.failed[cycle] === 1;
   if (!hasFailed && (changes.length === 0 || (previous !== NONE && runs.failed[previous] === 1))) return undefined;
   return [cycles.controller[cycle], changes.join(), ...[...causes].sort()].join('\n');

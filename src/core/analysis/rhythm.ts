@@ -27,8 +27,15 @@ export interface Rhythm {
   readonly strays: number;
 }
 
-/** The steady rhythm that records keep, in whatever order they were logged. Undefined if they show none. */
-export function rhythmOf(time: Float64Array, records: readonly number[]): Rhythm | undefined {
+/**
+ * The steady rhythm that records keep, in whatever order they were logged. Undefined if they show none.
+ * Where a record begins some work, `endOf` gives the last record of that, and a pause begins only there.
+ */
+export function rhythmOf(
+  time: Float64Array,
+  records: readonly number[],
+  endOf = (record: number): number => record,
+): Rhythm | undefined {
   const gapCount = records.length - 1;
   if (gapCount < 2 || records.some((record) => Number.isNaN(time[record]))) return undefined;
   const isInOrder = records.every((record, index) => index === 0 || time[record] >= time[records[index - 1]]);
@@ -44,7 +51,11 @@ export function rhythmOf(time: Float64Array, records: readonly number[]): Rhythm
   for (let index = 0; index < gapCount; index++) {
     const gap = gapAt(index);
     if (Math.abs(gap - period) <= period * TOLERANCE) beats++;
-    else if (gap >= period * PAUSE) pauses.push({ after: ordered[index], length: gap });
+    else {
+      const after = endOf(ordered[index]);
+      const length = time[ordered[index + 1]] - time[after];
+      if (length >= period * PAUSE) pauses.push({ after, length });
+    }
   }
   const paused = pauses.reduce((sum, { length }) => sum + length, 0);
   const isBursts = pauses.length > FEW_PAUSES && paused > beats * period;

@@ -16,14 +16,19 @@ const MIN_CUES = 5;
 const MIN_ORIGINS = 3;
 /** This many kinds of starting line that the process has never written are a start-up without any other sign. */
 const SURE_NEW_CUES = 5;
+/** Fewer lines of work than this do not change what a start-up's count means. */
+const MANY_LINES = 50;
 
 /** The routine lines of one start or one stop of a process. */
 export interface RoutineBurst {
   readonly routine: Routine.StartUp | Routine.Shutdown;
   readonly records: number[];
+  /** Its process did no work before it, or it has a line that only a starting process writes. */
+  startsProcess: boolean;
 }
 
 interface Candidate extends RoutineBurst {
+  readonly process: number;
   /** The different lines that sound like the routine, and the last of them. */
   readonly cues: Set<number>;
   lastCue: number;
@@ -34,7 +39,8 @@ interface Candidate extends RoutineBurst {
 }
 
 /** Finds start-ups and shutdowns. They take in no problem, change, break, real work, or line about an object. */
-export function findRoutines({ log, cycles, states, sayings }: RowInputs): RoutineBurst[] {
+export function findRoutines(inputs: RowInputs): RoutineBurst[] {
+  const { log, cycles, states, sayings } = inputs;
   const { time } = log;
   const isPlain = new Uint8Array(log.statements.length);
   for (const number of log.used) {
@@ -74,6 +80,8 @@ export function findRoutines({ log, cycles, states, sayings }: RowInputs): Routi
       burst = {
         routine,
         records: [],
+        process,
+        startsProcess: false,
         cues: new Set(),
         origins: new Set(),
         newCues: 0,
@@ -89,6 +97,7 @@ export function findRoutines({ log, cycles, states, sayings }: RowInputs): Routi
       burst.lastCue = record;
       burst.origins.add(form.origin);
       if (sayings.series.first[sayings.series.ofRecord[record]] === record) burst.newCues++;
+      burst.startsProcess ||= notice === 'startup';
       burst.isSure ||= notice === 'startup' || mark === Mark.Outside || burst.newCues >= SURE_NEW_CUES;
     } else if (
       !isNear(record, burst.lastCue, ALONGSIDE) ||
@@ -97,9 +106,11 @@ export function findRoutines({ log, cycles, states, sayings }: RowInputs): Routi
       continue;
     burst.records.push(record);
   }
-  return candidates.filter(
+  const bursts = candidates.filter(
     ({ isSure, cues, origins }) => isSure && cues.size >= MIN_CUES && origins.size >= MIN_ORIGINS,
   );
+  markProcessStarts(inputs, bursts);
+  return withoutWork(inputs, bursts);
 
   /** Such as a flag that has another value than at the last start. */
   function isNews(record: number, { records }: Candidate): boolean {
@@ -107,4 +118,44 @@ export function findRoutines({ log, cycles, states, sayings }: RowInputs): Routi
     const firstOfSeries = sayings.series.first[sayings.series.ofRecord[record]];
     return isNewSaying && (sayings.breaks.has(record) || firstOfSeries < (records[0] ?? record));
   }
+}
+
+/** A process starts before its first cycle or after a shutdown, and again wherever it says its opening line again. */
+function markProcessStarts({ log, cycles, sayings }: RowInputs, bursts: readonly Candidate[]): void {
+  const latest = new Map<number, Candidate>();
+  const openings = new Set<number>();
+  for (const burst of bursts) {
+    const [first] = burst.records;
+    const before = latest.get(burst.process);
+    latest.set(burst.process, burst);
+    if (burst.routine !== Routine.StartUp) continue;
+    if (before) burst.startsProcess ||= before.routine === Routine.Shutdown || openings.has(sayings.patternOf(first));
+    else {
+      const cycle = cycles.process.subarray(0, cycles.count).indexOf(burst.process);
+      burst.startsProcess ||= cycle === NONE || cycles.first[cycle] > first;
+    }
+    if (burst.startsProcess && log.statementOf(first).mark !== Mark.Outside) openings.add(sayings.patternOf(first));
+  }
+}
+
+/** Many lines from one place in the code that do not sound like starting, and that go on afterwards, are work. */
+function withoutWork({ log }: RowInputs, bursts: readonly RoutineBurst[]): RoutineBurst[] {
+  const inBursts = new Map<number, number>();
+  for (const { records } of bursts)
+    for (const record of records) {
+      const { form, traits } = log.statementOf(record);
+      if (traits.routine === Routine.None) inBursts.set(form.origin, (inBursts.get(form.origin) ?? 0) + 1);
+    }
+  const inLog = new Map<number, number>();
+  for (const number of log.used) {
+    const { form, traits } = log.statements[number];
+    if (traits.routine === Routine.None && inBursts.has(form.origin))
+      inLog.set(form.origin, (inLog.get(form.origin) ?? 0) + log.occurrences[number]);
+  }
+  const isWork = (record: number): boolean => {
+    const { form, traits } = log.statementOf(record);
+    const count = inBursts.get(form.origin) ?? 0;
+    return traits.routine === Routine.None && count >= MANY_LINES && inLog.get(form.origin)! > count;
+  };
+  return bursts.map((burst) => ({ ...burst, records: burst.records.filter((record) => !isWork(record)) }));
 }

@@ -4,6 +4,7 @@ import { NONE } from './kube-object';
 import { lineAt, mostTelling } from './lines';
 import type { Point } from './points';
 import { isRoutine, RowKind } from './own-rows';
+import { tellsTransition } from './transitions';
 import { worstOutlier } from './trends';
 
 const MAX_EPISODE_CHANGES = 3;
@@ -45,20 +46,16 @@ function newsOfRow(analysis: Analysis, record: number, isShown: (record: number)
     case RowKind.Passage: {
       const [head, ...rest] = firstsOfParts();
       const next = rest.slice(0, MAX_PASSAGE_LINES).map((each, rank): Point => ({ type: 'line', record: each, rank }));
-      return [...pointsOfOwnRow(analysis, head, isShown), ...next, ...moreOf(rest.length - next.length, 'lines')];
+      return [...pointsOfOwnRow(analysis, head, isShown), ...next, ...moreOf(rest.length - next.length)];
     }
     case RowKind.Variations:
-      return [lineAt(record), ...moreOf(firstsBy((each) => sayings.patternOf(each)).length - 1, 'wordings')];
     case RowKind.Outage: {
       const firsts = firstsBy((each) => sayings.patternOf(each));
-      const gravest = firsts.reduce((a, b) => (log.statementOf(b).rank > log.statementOf(a).rank ? b : a));
-      const others = firsts.filter((each) => each !== gravest);
-      const isOther = (each: number): boolean =>
-        isShown(each) && sayings.patternOf(each) !== sayings.patternOf(gravest);
+      const told = firsts.reduce((a, b) => (log.statementOf(b).rank > log.statementOf(a).rank ? b : a));
+      const others = firsts.filter((each) => each !== told);
+      const isOther = (each: number): boolean => isShown(each) && sayings.patternOf(each) !== sayings.patternOf(told);
       const count = rows.recordsOf(row).filter(isOther).length;
-      return count > 0
-        ? [lineAt(gravest), { type: 'same-cause', records: others, count, told: gravest }]
-        : [lineAt(gravest)];
+      return count > 0 ? [lineAt(told), { type: 'other-wordings', records: others, count, told }] : [lineAt(told)];
     }
     case RowKind.Retelling: {
       const points = pointsOfOwnRow(analysis, record, isShown);
@@ -74,32 +71,41 @@ function newsOfRow(analysis: Analysis, record: number, isShown: (record: number)
   }
 }
 
-function moreOf(count: number, of: 'lines' | 'wordings'): Point[] {
-  return count > 0 ? [{ type: 'more', count, of }] : [];
+function moreOf(count: number): Point[] {
+  return count > 0 ? [{ type: 'more', count, of: 'lines' }] : [];
 }
 
 /** All changes of its members, and the most telling of their lines. */
 function pointsOfEpisode(analysis: Analysis, members: readonly Point[][]): Point[] {
   const points = members.flat();
+  const transitions = points
+    .filter(
+      (point) => (point.type === 'line' || point.type === 'values') && tellsTransition(analysis.log, point.record),
+    )
+    .slice(-MAX_EPISODE_CHANGES);
   const mustStay = (point: Point): boolean =>
     'record' in point &&
-    (analysis.sayings.breaks.has(point.record) || analysis.log.statementOf(point.record).facts?.reason !== undefined);
+    (transitions.includes(point) ||
+      analysis.sayings.breaks.has(point.record) ||
+      analysis.log.statementOf(point.record).facts?.reason !== undefined);
   const changes = points.flatMap((point) => (point.type === 'states' ? point.changes : []));
   const values = points.filter((point) => ['values', 'other-values', 'times'].includes(point.type) && !mustStay(point));
   const lines = points.flatMap((point) => (point.type === 'line' && !mustStay(point) ? point.record : []));
   const untold = points.reduce((sum, point) => sum + (point.type === 'more' ? point.count : 0), 0);
   const told = [...points.filter(({ type }) => type === 'no-error')];
   if (changes.length > 0) told.push({ type: 'states', changes });
-  told.push(...points.filter(mustStay), ...values.slice(0, MAX_EPISODE_CHANGES));
-  if (values.length > MAX_EPISODE_CHANGES)
-    told.push({ type: 'more', count: values.length - MAX_EPISODE_CHANGES, of: 'changes' });
+  const valueRoom = MAX_EPISODE_CHANGES - transitions.length;
+  const unranked = (point: Point): Point =>
+    point.type === 'line' && transitions.includes(point) ? lineAt(point.record) : point;
+  told.push(...points.filter(mustStay).map(unranked), ...values.slice(0, valueRoom));
+  if (values.length > valueRoom) told.push({ type: 'more', count: values.length - valueRoom, of: 'changes' });
   const room = Math.max(MAX_EPISODE_LINES - told.length - Number(changes.length > 0), 0);
   told.push(...mostTelling(analysis, lines, room, untold));
   return told.length > 0 ? told : members[0];
 }
 
 function pointsOfOwnRow(analysis: Analysis, record: number, isShown: (record: number) => boolean): Point[] {
-  const { ownRows, cycles, states, log, sayings } = analysis;
+  const { rows, ownRows, cycles, states, log, sayings } = analysis;
   const own = ownRows.ofRecord[record];
   if ((ownRows.kind[own] as RowKind) === RowKind.Run) return pointsOfCycle(analysis, cycles.ofRecord[record], isShown);
   const { problem, facts } = log.statementOf(record);
@@ -107,7 +113,12 @@ function pointsOfOwnRow(analysis: Analysis, record: number, isShown: (record: nu
   const isSameThing = replaced !== NONE && log.statementOf(replaced).facts?.pod === facts?.pod;
   const line: Point = isSameThing ? { type: 'values', record, before: replaced, isAlone: false } : lineAt(record);
   if (states.isChange[record] === 0) return [line];
-  const changes: Point = { type: 'states', changes: states.changesAt(record) };
+  const changes = { type: 'states', changes: states.changesAt(record) } as const;
+  // The row counts lines, so it must not read as that many changes.
+  const isRepeated = rows
+    .recordsOf(rows.ofRecord[record])
+    .some((each) => each !== record && ownRows.ofRecord[each] === own && states.isChange[each] === 0 && isShown(each));
+  if (isRepeated) return [{ ...changes, isOnlyAtFirst: true }, line];
   if (problem || facts?.reason) return [changes, line];
   const before = sayings.breaks.get(record)?.from ?? (isSameThing ? replaced : undefined);
   return before === undefined ? [changes] : [changes, { type: 'other-values', record, before }];

@@ -19,7 +19,14 @@ const SHUTDOWN =
   /\b(?:shut(?:ting)? ?down|stopp(?:ing|ed)|wait completed|workers finished|terminat(?:ing|ed)|exiting|received (?:sig|signal)\w*)\b/i;
 const START_UP =
   /\b(?:start(?:ing|ed)?|regist(?:er|ering|ered)|listen(?:ing)?|serving|load(?:ing|ed)|initiali[sz]\w+|caches?|informers?|reflector|setting up|set up|enabl(?:ing|ed)|version|flag|feature ?gates?|leader|lease|webhook|watch(?:ing)?|using|running|ready|config(?:uration)?)\b/i;
+const TRANSITION =
+  /\b[A-Za-z]+:? (?:(?:changed|moved|transitioned) from "?[A-Za-z]+"? to "?[A-Za-z]+|[A-Za-z]+ -> [A-Za-z]+)\b/;
 const MAX_LENGTH = 200;
+
+/** The words in which a text says that something went from one state to another, as in `status: Old -> New`. */
+export function transitionIn(text: string): string | undefined {
+  return TRANSITION.exec(text.slice(0, 2 * MAX_LENGTH))?.[0];
+}
 
 export function routineOf(message: string): Routine {
   // Names such as `node-drain-controller` say nothing of what happened.

@@ -41,6 +41,8 @@ export class Evidence {
   /** By series: its occasions, and how often one had another number of records than the one before. */
   readonly occasions: Int32Array;
   readonly resizes: Int32Array;
+  /** By column: 1 if it has had several values within one cycle. */
+  readonly hasSeveralAtOnce: Uint8Array;
   readonly #patterns: Patterns;
   readonly #series: Series;
   readonly #columns: Int32Array;
@@ -53,6 +55,7 @@ export class Evidence {
     this.#series = series;
     this.distinct = new Int32Array(patterns.slotCount);
     this.#columns = new Int32Array(series.columnCount * Field.Size);
+    this.hasSeveralAtOnce = new Uint8Array(series.columnCount);
     this.#lastValue = new Float64Array(series.columnCount).fill(NaN);
     const occasions = (this.occasions = new Int32Array(series.count));
     const resizes = (this.resizes = new Int32Array(series.count));
@@ -120,11 +123,13 @@ export class Evidence {
     for (let cell = firstVarying[statement]; cell < endVarying[statement]; cell++) {
       const column = firstColumn + cellColumn[cell];
       const at = column * Field.Size;
-      if (columns[at + Field.SeenAt] !== occasion) columns[at + Field.Occasions]++;
+      const isAgain = columns[at + Field.SeenAt] === occasion;
+      if (!isAgain) columns[at + Field.Occasions]++;
       columns[at + Field.SeenAt] = occasion;
       const value = this.#series.valueOf(record, cell);
       if (value === this.#lastValue[column]) continue;
       this.#lastValue[column] = value;
+      if (isAgain) this.hasSeveralAtOnce[column] = 1;
       if (columns[at + Field.ChangedAt] !== occasion) columns[at + Field.Changes]++;
       columns[at + Field.ChangedAt] = occasion;
       if (!this.#isNovel(cell, column, value)) continue;

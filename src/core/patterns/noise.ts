@@ -95,6 +95,10 @@ export class Noise {
     }
   }
 
+  hasSeveralAtOnce(column: number): boolean {
+    return this.#evidence.hasSeveralAtOnce[column] === 1;
+  }
+
   distinctIn(slot: number): number {
     return this.#evidence.distinct[slot];
   }

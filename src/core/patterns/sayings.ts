@@ -98,11 +98,20 @@ export class Sayings {
     return this.patterns.kind[slot] <= TokenKind.Name && this.noise.distinctIn(slot) >= MIN_ITEMS;
   }
 
+  /** Whether a slot has had several values within one cycle of a record's loop, so that none of them replaces another. */
+  takesSeveralAtOnce(record: number, slot: number): boolean {
+    return this.patterns.varies(slot) && this.noise.hasSeveralAtOnce(this.#columnOf(record, slot));
+  }
+
   /** Whether a slot of a record's pattern is noise in that record. */
   isNoisy(record: number, slot: number): boolean {
-    const { patterns, series } = this;
+    const { patterns } = this;
     if (!patterns.varies(slot) || this.breaks.get(record)?.slotKeys.includes(patterns.keyOf(slot))) return false;
-    return this.noise.isNoisy[series.firstColumn[series.ofRecord[record]] + patterns.column[slot]] === 1;
+    return this.noise.isNoisy[this.#columnOf(record, slot)] === 1;
+  }
+
+  #columnOf(record: number, slot: number): number {
+    return this.series.firstColumn[this.series.ofRecord[record]] + this.patterns.column[slot];
   }
 
   /** Numbers a record by its pattern, its gist and its steady values, except those in `leftOut`. */

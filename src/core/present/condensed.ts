@@ -62,6 +62,14 @@ export class CondensedRows {
     );
   }
 
+  /** All pages as one text, in which a row that runs over the end of a page is not headed again. */
+  *allLines(hiddenFields: readonly string[]): Generator<CondensedLine> {
+    for (let page = 0; page < this.pageCount; page++) {
+      const isMidRow = this.#listing && this.#listing.starts[this.#rowRange(page)[0]] < page * RECORDS_A_PAGE;
+      yield* this.page(page, hiddenFields).slice(isMidRow ? 1 : 0);
+    }
+  }
+
   page(page: number, hiddenFields: readonly string[]): CondensedLine[] {
     const shownRows = this.#shownRows;
     const [from, to] = this.#rowRange(page);
@@ -113,7 +121,7 @@ export class CondensedRows {
     const isNew = (record: number): boolean =>
       isRun || kind === RowKind.Episode || seen.size < seen.add(sayings.ofRecord[record]).size;
     const records = isRun
-      ? cycles.recordsFrom(first[row], MAX_SEARCHED)
+      ? cycles.recordsFrom(cycles.first[cycles.ofRecord[first[row]]], MAX_SEARCHED)
       : [...rows.recordsOf(row).subarray(0, MAX_SEARCHED)];
     const examples = records.filter((record) => rows.ofRecord[record] === row && isShown(record) && isNew(record));
     return examples.length > 0 ? examples.slice(0, MAX_EXAMPLES) : [first[row]];

@@ -1,9 +1,10 @@
+import { isWhole } from '../analysis/absences';
 import { CycleFlag } from '../analysis/cycle-table';
 import { type KubeObject, NONE } from '../analysis/kube-object';
-import { Outcome } from '../analysis/outcomes';
 import { isOfCycles, isRoutine, RowKind } from '../analysis/own-rows';
 import { durationOf } from '../analysis/durations';
 import { pointsOfRow } from '../analysis/row-points';
+import { Mark } from '../meaning/statement';
 import type { RowText } from './row-layout';
 import { toldApart } from './lookalikes';
 import { RowMembers } from './row-members';
@@ -30,7 +31,9 @@ export class ShownRows {
   /** By row. */
   readonly records: Int32Array;
   readonly repeats: Int32Array;
+  /** For a scheduler pass, the first record after its wait for work. */
   readonly first: Int32Array;
+  /** The one with the latest time. */
   readonly #last: Int32Array;
   /** By record: for the first of a repeat, the first of the row's next repeat, or 0. */
   readonly #nextRepeat: Int32Array;
@@ -58,13 +61,14 @@ export class ShownRows {
     return toldApart(
       this.describer,
       Array.from(rows, (row) => this.text(row)),
+      (record) => this.#membersOf(record),
     );
   }
 
   text(row: number): RowText {
     const { describer } = this;
     const record = this.first[row];
-    const members = new RowMembers(describer.analysis, record, this.#shown && this.isShown);
+    const members = this.#membersOf(record);
     const isWave =
       members.hasSeveralObjects &&
       !isRoutine(describer.analysis.rows.kind[row]) &&
@@ -77,7 +81,7 @@ export class ShownRows {
     ];
     return {
       record,
-      told: points.flatMap((point) => ('record' in point ? point.record : [])),
+      told: points.flatMap((point) => ('record' in point && point.type !== 'gone' ? point.record : [])),
       time: describer.times.of(record),
       place: oneLine(describer.placeOf(record)),
       subject: oneLine(this.subjectOf(record, isWave ? members.objects : undefined, members.podCount)),
@@ -103,6 +107,10 @@ export class ShownRows {
         ? 'scheduler pass'
         : controller && `[${controller}]`;
     return pod ? `${pod} › ${name}`.trimEnd() : name;
+  }
+
+  #membersOf(record: number): RowMembers {
+    return new RowMembers(this.describer.analysis, record, this.#shown && this.isShown);
   }
 
   #namesOf(objects: readonly KubeObject[]): string {
@@ -144,17 +152,18 @@ export class ShownRows {
     if (kind === RowKind.Passage) return `${counted(this.records[row], 'line')} of text`;
     if (repeats === 1) {
       // A scheduler pass spends its time waiting for work.
-      const isTimed =
-        cycle !== NONE && !cycles.has(cycle, CycleFlag.Pass) && !analysis.outcomes.is(cycle, Outcome.Unknown);
+      const isTimed = cycle !== NONE && !cycles.has(cycle, CycleFlag.Pass) && isWhole(analysis, cycle);
       const duration = !isTimed ? 0 : durationOf(analysis, cycle);
       return [...words, ...(duration > MIN_DURATION ? [`took ${formatDuration(duration)}`] : [])].join(' ');
     }
     if (kind === RowKind.StartUp) return `${words[0]} start-up lines`;
+    if (kind === RowKind.SetUp) return `${words[0]} set-up lines`;
     if (kind === RowKind.Shutdown) return `${words[0]} shutdown lines`;
     const starts = [this.first[row]];
     while (starts.length < repeats) starts.push(this.#nextRepeat[starts[starts.length - 1]]);
     const isOneThing = kind !== RowKind.Companions && kind !== RowKind.Outage;
-    const pace = describePace(this.describer, starts, this.#last[row], isOneThing && !isWave);
+    const endOf = cycle === NONE ? undefined : (start: number): number => cycles.last[cycles.ofRecord[start]];
+    const pace = describePace(this.describer, starts, this.#last[row], isOneThing && !isWave, endOf);
     return [...(isOneThing ? words : [counted(this.records[row], 'record')]), pace].join(' ').trimEnd();
   }
 
@@ -165,17 +174,21 @@ export class ShownRows {
     const order = new Int32Array(rows.count);
     const isCounted = new Uint8Array(cycles.count);
     const lastRepeat = new Int32Array(rows.count);
+    const opensPass = log.flagsOf(({ mark }) => mark === Mark.PassStart);
     let rowCount = 0;
     for (let record = 0; record < log.count; record++) {
       if (shown && shown[record] === 0) continue;
       const row = rows.ofRecord[record];
       if (row === NONE) continue;
       this.shownRecords++;
-      if (records[row]++ === 0) {
-        first[row] = record;
+      records[row]++;
+      const next = opensPass[log.statement[record]] === 1 ? cycles.nextRecord[record] : NONE;
+      if (next !== NONE && rows.ofRecord[next] === row && this.isShown(next)) continue;
+      if (repeats[row] === 0) {
+        first[row] = this.#last[row] = record;
         order[rowCount++] = row;
       }
-      this.#last[row] = record;
+      if (!Number.isNaN(log.time[record]) && !(log.time[record] < log.time[this.#last[row]])) this.#last[row] = record;
       const kind: RowKind = rows.kind[row];
       if (kind === RowKind.Block && ownRows.ofRecord[record] !== ownRows.ofRecord[first[row]]) continue;
       if (isOfCycles(kind)) {

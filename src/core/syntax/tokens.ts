@@ -66,7 +66,9 @@ const SPOKEN_UNITS: readonly (readonly [string, number])[] = [
   [' seconds', 1000],
   [' secs', 1000],
 ];
-const [LETTER_N, LETTER_R, LETTER_S, LETTER_T, LETTER_U] = Array.from('nrstu', (letter) => letter.charCodeAt(0));
+const [LETTER_N, LETTER_R, LETTER_S, LETTER_T, LETTER_U, LETTER_X] = Array.from('nrstux', (letter) =>
+  letter.charCodeAt(0),
+);
 
 /** Steps through the words and values of a text, at any depth of escaping. It allocates nothing. */
 export class Tokenizer {
@@ -133,6 +135,7 @@ export class Tokenizer {
     while (at < this.#limit && bytes[at] === Byte.Backslash) at++;
     const letter = bytes[at];
     if (letter === LETTER_U && DIGIT[bytes[at + 1]] === 1) return at + 'u0000'.length;
+    if (letter === LETTER_X && DIGIT[bytes[at + 1]] === 1) return at + 'x00'.length;
     return letter === LETTER_N || letter === LETTER_T || letter === LETTER_R ? at + 1 : at;
   }
 

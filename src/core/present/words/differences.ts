@@ -20,6 +20,9 @@ export interface Difference {
   readonly now: string | undefined;
   /** The new text with the words around it, as it stands in the record. */
   readonly excerpt: string;
+  /** All of the new text that it is in, and where the excerpt begins there. */
+  readonly value: string;
+  readonly offset: number;
   readonly pieces: readonly Piece[];
 }
 
@@ -34,7 +37,7 @@ export function differencesOf(describer: Describer, before: number, record: numb
   differences.push(...unmatched.map((part) => whole(part.key, part, undefined)));
   for (const key of ['logger', 'level'] as const) {
     const [old, now] = [before, record].map((each) => describer.entry(each)[key] ?? '');
-    if (old !== now) differences.push({ key, label: '', old, now, excerpt: now, pieces: [] });
+    if (old !== now) differences.push({ key, label: '', old, now, excerpt: now, value: now, offset: 0, pieces: [] });
   }
 
   const { breaks, patterns } = describer.analysis.sayings;
@@ -49,7 +52,16 @@ export function differencesOf(describer: Describer, before: number, record: numb
 }
 
 function whole(key: string, old: PiecedPart | undefined, now: PiecedPart | undefined): Difference {
-  return { key, label: '', old: old?.text, now: now?.text, excerpt: now?.text ?? '', pieces: now?.pieces ?? [] };
+  return {
+    key,
+    label: '',
+    old: old?.text,
+    now: now?.text,
+    excerpt: now?.text ?? '',
+    value: now?.text ?? '',
+    offset: 0,
+    pieces: now?.pieces ?? [],
+  };
 }
 
 function within(old: PiecedPart, now: PiecedPart): Difference[] {
@@ -97,7 +109,12 @@ function fromFirstDifference(old: PiecedPart, now: PiecedPart): Difference {
   return stretch(now, at, now.pieces.length - at, old.pieces.slice(at));
 }
 
-function stretch({ key, pieces: all }: PiecedPart, at: number, length: number, gone: readonly Piece[]): Difference {
+function stretch(
+  { key, text: value, pieces: all }: PiecedPart,
+  at: number,
+  length: number,
+  gone: readonly Piece[],
+): Difference {
   const pieces = all.slice(at, at + length);
   const lead = all.slice(Math.max(at - CONTEXT_PIECES, 0), at);
   // "is" or "to" alone does not say what changed.
@@ -108,8 +125,42 @@ function stretch({ key, pieces: all }: PiecedPart, at: number, length: number, g
     old: bare(gone.filter(({ isNoisy }, index) => !isNoisy || index > 0)),
     now: bare(pieces),
     excerpt: bare(all.slice(at - label.length, at + Math.max(length, 1))),
+    value,
+    offset: textOf(all.slice(0, at - label.length)).length + (all[at - label.length]?.before.length ?? 0),
     pieces,
   };
+}
+
+/** The differences with those of one text joined, where their excerpts overlap or together fit in `length`. */
+export function joinedWithin(differences: readonly Difference[], length: number): Difference[] {
+  const joined: Difference[] = [];
+  for (const next of differences) {
+    const last = joined.at(-1);
+    if (last?.now && next.now && last.value === next.value && last.key === next.key) {
+      const offset = Math.min(last.offset, next.offset);
+      const excerpt = last.value.slice(
+        offset,
+        Math.max(...[last, next].map((each) => each.offset + each.excerpt.length)),
+      );
+      const overlaps = offset === last.offset && next.offset <= offset + last.excerpt.length;
+      if (overlaps || readable(excerpt).length <= length) {
+        joined[joined.length - 1] = { ...last, offset, excerpt, pieces: [...last.pieces, ...next.pieces] };
+        continue;
+      }
+    }
+    joined.push(next);
+  }
+  return joined;
+}
+
+/** A stretch that was cut out of JSON, as plain `key: value` pairs. Other text stays as it is. */
+export function readable(stretch: string): string {
+  if (/^[{[]/.test(stretch) || !/\\*"(?::|,\s*\\*")/.test(stretch)) return stretch;
+  return stretch
+    .replace(/(?:uid\\*":\s*\\*")?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\\*",\s*/g, '')
+    .replace(/\\*":\s*/g, ': ')
+    .replace(/\\*"|[{}[\]]/g, '')
+    .replace(/,(?=\S)/g, ', ');
 }
 
 /** Without the punctuation in front. */

@@ -2,7 +2,8 @@ import { TokenKind } from '../../syntax/tokens';
 import type { Point } from '../../analysis/points';
 import { countsLabel, describeChanges } from './changes';
 import { briefValue, type Describer } from './describer';
-import { type Difference, differencesOf } from './differences';
+import { type Difference, differencesOf, readable } from './differences';
+import { isOneThingChanging, MAX_DIFFERENCES } from './sameness';
 import { flagged, type Phrase, sayRecord, standsForOthers } from './record-text';
 import type { Peers } from './spread';
 import { counted, formatCount, shortened } from './units';
@@ -11,12 +12,10 @@ import { counted, formatCount, shortened } from './units';
 const LENGTH = { alone: 120, problem: 160, amongOthers: 90 };
 /** A row takes no more of its optional lines once it is this long. */
 const FULL_ROW = 125;
-const MAX_DIFFERENCES = 4;
 const MAX_VALUE_LENGTH = 72;
 const MAX_WHOLE_PATH = 40;
-const CALLER_LENGTH = 48;
-const MAX_CALLERS_READ = 20;
-const MAX_CALLERS_NAMED = 1;
+const OPENING_LENGTH = 80;
+const MAX_WORDINGS_READ = 20;
 
 /** What the words of one row depend on besides its points. */
 export interface RowSetting {
@@ -32,7 +31,9 @@ export function describePoints(describer: Describer, points: readonly Point[], r
   const rankOf = (point: Point): number => (point.type === 'line' ? (point.rank ?? -1) : -1);
   const lines = points.filter((point) => 'record' in point && rankOf(point) <= 0).length;
   const firstProblem = points.find((point) => 'record' in point && log.statementOf(point.record).problem);
-  const told = points.flatMap((point) => (point.type === 'states' ? point.changes.map(({ to }) => to) : []));
+  const told = points.flatMap((point) =>
+    point.type === 'states' && !point.isOnlyAtFirst ? point.changes.map(({ to }) => to) : [],
+  );
   const phrases = new Map<Point, Phrase[]>();
   const changed = new Set<string>();
   let [rowLength, untold] = [0, 0];
@@ -75,7 +76,9 @@ function describePoint(describer: Describer, point: Point, { row, length, told, 
     flagged(describer, record, { length, before, peers: row.peersOf(record) });
   switch (point.type) {
     case 'states':
-      return describeChanges(point.changes, describer.analysis.objectOf(row.record), row.hasSeveralObjects);
+      return describeChanges(point.changes, describer.analysis.objectOf(row.record), row.hasSeveralObjects).map(
+        (phrase) => (point.isOnlyAtFirst ? { ...phrase, text: `the first: ${phrase.text}` } : phrase),
+      );
     case 'line':
       return [say(point.record)];
     case 'values': {
@@ -86,10 +89,8 @@ function describePoint(describer: Describer, point: Point, { row, length, told, 
       const isEcho = differences.length > 0 && differences.every(({ key }, at) => key !== '' && changed.has(keys[at]));
       for (const key of keys) changed.add(key);
       if (isEcho && !describer.analysis.log.statementOf(point.record).problem) return [];
-      const { ofRecord } = describer.analysis.objects;
-      const isOneObject =
-        !describer.analysis.isInPass(point.record) || ofRecord[point.before] === ofRecord[point.record];
-      if (!isOneObject || !isOneThingChanging(describer, differences)) return [say(point.record, point.before)];
+      if (!isOneThingChanging(describer, point.before, point.record, differences))
+        return [say(point.record, point.before)];
       if (point.isAlone) return [{ text: differences.map(describeDifference).join(', ') }];
       const { text, flag } = say(point.record, point.before);
       return [
@@ -120,13 +121,13 @@ function describePoint(describer: Describer, point: Point, { row, length, told, 
     case 'gone':
       return [
         {
-          text: `no longer: ${sayRecord(describer, point.record, { length: LENGTH.amongOthers, peers: row.peersOf(point.record) })}`,
+          text: `${point.staysAway ? 'no longer' : 'for now without'}: ${sayRecord(describer, point.record, { length: LENGTH.amongOthers, peers: row.peersOf(point.record) })}`,
         },
       ];
     case 'outlier':
       return [{ text: `slowest: ${sayRecord(describer, point.record, { length: LENGTH.amongOthers })}` }];
-    case 'same-cause':
-      return [{ text: describeCallers(describer, point) }];
+    case 'other-wordings':
+      return [{ text: describeWordings(describer, point, row) }];
     case 'more':
       return [more(point.count, point.of)];
     case 'still-short':
@@ -149,37 +150,21 @@ function describePoint(describer: Describer, point: Point, { row, length, told, 
   }
 }
 
-/** How many records have a cause in other wordings, and how those that read differently begin. */
-function describeCallers(describer: Describer, { records, count, told }: Point & { type: 'same-cause' }): string {
+/** How many of a row's records are in other wordings, and how one that reads differently begins. */
+function describeWordings(
+  describer: Describer,
+  { records, count, told }: Point & { type: 'other-wordings' },
+  row: RowSetting,
+): string {
   const openingOf = (record: number): string =>
-    shortened(describer.headline(describer.entry(record)).split(': ')[0], CALLER_LENGTH);
-  const names = new Set(records.slice(0, MAX_CALLERS_READ).map(openingOf));
-  names.delete(openingOf(told));
-  const named = [...names].slice(0, MAX_CALLERS_NAMED);
-  return `${formatCount(count)} of its records in ${counted(records.length, 'other wording')}${named.length > 0 ? `: ${named.join(', ')}` : ''}`;
-}
-
-/** `a→b` is for one thing that changed. Another name with other values, or other words, is another thing. */
-function isOneThingChanging({ analysis }: Describer, differences: readonly Difference[]): boolean {
-  const namesAnother = ({ pieces }: Difference): boolean =>
-    pieces.some(({ slot }) => analysis.sayings.namesThings(slot));
-  const isRephrased = ({ key, label, old, now, pieces }: Difference): boolean =>
-    (key === '' || label !== '') && (!old || !now || pieces.length > 2 || key + label === '');
-  const quotesAnother = ({ key, pieces }: Difference): boolean =>
-    key === '' && pieces.length > 0 && pieces[0].kind <= TokenKind.Name && /["']$/.test(pieces[0].before);
-  const count = differences.length;
-  return (
-    count > 0 &&
-    count <= MAX_DIFFERENCES &&
-    !differences.some(isRephrased) &&
-    !differences.some(quotesAnother) &&
-    !differences.some(
-      ({ key, pieces }) =>
-        key === '' &&
-        pieces.some(({ slot, place }) => [slot, place].some((each) => analysis.sayings.listsThings(each))),
-    ) &&
-    !differences.some((each) => namesAnother(each) && (count > 1 || each.key === ''))
-  );
+    shortened(
+      sayRecord(describer, record, { length: Infinity, peers: row.peersOf(record) }).split(': ')[0],
+      OPENING_LENGTH,
+    );
+  const own = openingOf(told);
+  const other = records.slice(0, MAX_WORDINGS_READ).find((record) => openingOf(record) !== own);
+  const example = other === undefined ? '' : `${records.length > 1 ? ', such as' : ':'} ${openingOf(other)}`;
+  return `${formatCount(count)} of its records in ${counted(records.length, 'other wording')}${example}`;
 }
 
 /** What a record that changes a state has new besides that state. */
@@ -206,7 +191,7 @@ function describeFormer(difference: Difference, line: string): string {
 }
 
 function brief(value: string): string {
-  return shortened(briefValue(value), MAX_VALUE_LENGTH) || '""';
+  return shortened(briefValue(readable(value)), MAX_VALUE_LENGTH) || '""';
 }
 
 function nameOf({ key, label }: Difference): string {
@@ -219,7 +204,8 @@ function describeValue(difference: Difference): string {
 }
 
 function describeDifference(difference: Difference): string {
-  const { old, now } = difference;
+  const { key, old, now, value } = difference;
+  if (old === '' && now && now !== value) return `${key} now has ${brief(now)}`.trimStart();
   if (now === undefined) return `no ${nameOf(difference) || 'further lines'} any more`;
   return old === undefined
     ? describeValue(difference)

@@ -1,24 +1,28 @@
 import type { KubeObject } from '../../analysis/kube-object';
 import { lookalikeOf } from '../../analysis/lines';
 import type { RecordEntry } from '../../index/record-reader';
+import { saysFailure } from '../../meaning/failures';
+import { Routine, routineOf, transitionIn } from '../../meaning/routine';
 import type { Problem } from '../../meaning/statement';
 import { Guess } from '../../patterns/guesses';
 import { briefValue, type Describer } from './describer';
-import { type Difference, differencesOf } from './differences';
+import { type Difference, differencesOf, joinedWithin, readable } from './differences';
 import type { PiecedPart } from './pieces';
-import { isSampled, type Peers, spreadOfPart } from './spread';
+import { isSampled, isShared, type Peers, spreadOfPart } from './spread';
 import { counted, formatCount, headOf, shortened } from './units';
 import { shortenedError } from './error-text';
 
 /** How many differences are added to a line that would hide them, and how much of each. */
 const MAX_POINTED_OUT = 2;
-const EXCERPT_LENGTH = 60;
+const EXCERPT_LENGTH = 72;
 /** Records that differ in more words than this are different things, and no copies. */
 const MAX_LOOKALIKE_PIECES = 2;
 /** A shorter value may stand in a line by chance. */
 const MIN_TELLING_LENGTH = 4;
 /** An error's own fields get this much room beyond its text. */
 const ERROR_FIELDS_LENGTH = 70;
+/** How much of a line's start stays when its point is further on. */
+const OPENING_LENGTH = 36;
 
 /** Part of a row's text. */
 export interface Phrase {
@@ -60,7 +64,7 @@ export function sayRecord(describer: Describer, record: number, { length, before
   const headline = describer.headline({ ...entry, message: spreads.get(parts[0])!.text!, fields }, object, entry);
 
   const isProblem = analysis.log.statementOf(record).problem !== undefined;
-  let text = (isProblem ? shortenedError : shortened)(headline, length);
+  let text = (isProblem ? shortenedProblem : shortenedLine)(headline, length);
   const room = isProblem ? Math.max(length, text.length + ERROR_FIELDS_LENGTH) : length;
   const shownWhole = new Set<string>();
   let isCut = false;
@@ -81,15 +85,50 @@ export function sayRecord(describer: Describer, record: number, { length, before
   // One value that changed in several places is one change.
   const isFirst = ({ key, old, now }: Difference, index: number): boolean =>
     differences.findIndex((other) => other.old === old && other.now === now && other.key === key) === index;
-  const hidden = differences.filter((difference, index) => isFirst(difference, index) && !isShown(difference));
-  const variants = Math.max(...[...spreads.values()].map((spread) => spread.variants));
+  // What only this record has is told only if it breaks a habit.
+  const mayBeTold = (difference: Difference, index: number): boolean =>
+    (index === 0 && analysis.sayings.breaks.has(record)) || holdsForAll(describer, record, difference, peers);
+  const hidden = joinedWithin(
+    differences.filter((each, index) => isFirst(each, index) && !isShown(each) && mayBeTold(each, index)),
+    EXCERPT_LENGTH,
+  );
   const untold = hidden.length > MAX_POINTED_OUT ? ` +${counted(hidden.length - MAX_POINTED_OUT, 'more change')}` : '';
-  const rest =
-    hidden
-      .slice(0, MAX_POINTED_OUT)
-      .map((each) => pointedOut(each, text))
-      .join('') + untold || (isCut ? ' …' : '');
-  return `${text}${rest}${variants > 1 ? ` (${formatCount(variants)}${peers && isSampled(peers) ? '+' : ''} variants)` : ''}`.trimStart();
+  const told = hidden.slice(0, MAX_POINTED_OUT);
+  const rest = told.map((each) => pointedOut(each, text)).join('') + untold;
+  const isOwn = told.some((each) => !holdsForAll(describer, record, each, peers));
+  const variants = Math.max(...[...spreads.values()].map((spread) => spread.variants));
+  const variety = variants > 1 ? ` (${formatCount(variants)}${peers && isSampled(peers) ? '+' : ''} variants)` : '';
+  return `${text}${isOwn ? ` (the first:${rest})` : rest || (isCut ? ' …' : '')}${variety}`.trimStart();
+}
+
+/** A transition is the point of its line, wherever it stands. */
+function shortenedLine(line: string, length: number): string {
+  const [text, transition] = [shortened(line, length), transitionIn(line)];
+  if (transition === undefined || text.includes(transition)) return text;
+  const at = line.indexOf(transition);
+  const opening = at > OPENING_LENGTH ? `${headOf(line, OPENING_LENGTH)} … ` : line.slice(0, at);
+  const room = Math.max(length - opening.length - transition.length, OPENING_LENGTH);
+  return opening + transition + shortened(line.slice(at + transition.length), room);
+}
+
+/** An opening such as "Failed to sync" only leads up to the root. One that tells of an action is news itself. */
+function shortenedProblem(line: string, length: number): string {
+  const text = shortenedError(line, length);
+  const [lead] = line.split(': ', 1);
+  const isAction = routineOf(lead) === Routine.Work && !saysFailure(lead) && !/\berr/i.test(lead);
+  return isAction && text.startsWith('… ') ? `${headOf(lead, OPENING_LENGTH)} ${text}` : text;
+}
+
+/** Whether all of a record's peers have what is new in it. */
+export function holdsForAll(
+  describer: Describer,
+  record: number,
+  { pieces }: Difference,
+  peers: Peers | undefined,
+): boolean {
+  if (!peers) return true;
+  if (pieces.length === 0) return !standsForOthers(describer, record, peers);
+  return pieces.every((piece) => isShared(describer, piece, peers));
 }
 
 /** How a record departs from a habit, and then from the record that it is a changed form of, if it does either. */
@@ -129,11 +168,12 @@ export function standsForOthers(
 }
 
 /** Words for a difference, to follow a `line` that does not show it. */
-export function pointedOut({ key, label, old, now, excerpt }: Difference, line: string): string {
+export function pointedOut({ key, label, old, now, excerpt, value }: Difference, line: string): string {
   const cut = (text: string): string => (text.length > EXCERPT_LENGTH ? `${headOf(text, EXCERPT_LENGTH)}…` : text);
-  if (now === '' && old && excerpt && !line.includes(old)) return ` without ${cut(old)}`;
-  const text = cut(excerpt);
-  return key && !label ? ` ${key}=${text || '""'}` : ` ${key && `${key}=`}…${text}`;
+  if (now === '' && old && excerpt && !line.includes(old)) return ` without ${cut(readable(old))}`;
+  if (key && value.length <= EXCERPT_LENGTH) return ` ${key}=${briefValue(value) || '""'}`;
+  const text = cut(readable(excerpt));
+  return key && !label ? ` ${key}=${text}` : ` ${key && `${key}=`}…${text}`;
 }
 
 /** The fields worth a place: first those that tell the record from its lookalike, then those that vary in its pattern. */

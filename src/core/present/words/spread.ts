@@ -1,13 +1,19 @@
 import { type Sighting, trendOf } from '../../analysis/trends';
+import { hashOfNumber, stirHigh } from '../../bytes/hash';
 import { Guess } from '../../patterns/guesses';
-import { TokenKind } from '../../syntax/tokens';
+import { isMeasure, TokenKind } from '../../syntax/tokens';
+import { aligned } from './alignment';
 import type { Describer } from './describer';
+import { readable } from './differences';
 import { isMeaningless, type Piece, type PiecedPart, textOf } from './pieces';
 import { formatCount, formatDuration, shortened } from './units';
 
 /** How many of a slot's values are listed, if they fit in this many characters. */
 const LIST = { items: 4, length: 70 };
 const MAX_ITEM_LENGTH = 60;
+/** So many long values are decoded to find the words that they share. */
+const MAX_COMPARED = 200;
+const GAP_LENGTH = 30;
 
 /** The records that one line of a row stands for. */
 export interface Peers {
@@ -24,7 +30,7 @@ export interface Spread {
   readonly text: string | undefined;
   /** The slots that were summed up. */
   readonly slots: readonly number[];
-  /** How many texts there are, where they are too long to list and the first stands for them. */
+  /** How many texts there are, where they are too long to list. */
   readonly variants: number;
 }
 
@@ -39,33 +45,83 @@ export function spreadOfPart(describer: Describer, part: PiecedPart, peers: Peer
   )
     return { text: undefined, slots: [pieces[0].slot], variants: 1 };
   if (!peers || peers.records.length < 2 || part.type === 'body') return { text: part.text, slots, variants: 1 };
+  const spreadOfPiece = (piece: Piece): string => {
+    const values = piece.slot === piece.place ? [] : valuesIn(describer, piece.slot, peers);
+    if (values.length > 1) {
+      slots.push(piece.slot);
+      return piece.before + summaryOf(describer, part, piece, values, peers);
+    }
+    const isOwn = piece.hasOwnName && peers.hasSeveralObjects;
+    return piece.before + (isOwn ? describer.withoutOwnName(piece.text, peers.records[0]) : piece.text);
+  };
   let [text, variants] = ['', 1];
   for (let at = 0; at < pieces.length;) {
-    const piece = pieces[at];
-    const place =
-      piece.text === '' || piece.place === pieces[at - 1]?.place ? [] : valuesIn(describer, piece.place, peers);
-    const own = place.length > 1 ? placeIn(pieces, piece.place) : [piece];
-    const values = place.length > 1 || piece.slot === piece.place ? place : valuesIn(describer, piece.slot, peers);
+    const { place } = pieces[at];
+    const isOpening = pieces[at].text !== '' && place !== pieces[at - 1]?.place;
+    if (!isOpening || valuesIn(describer, place, peers).length < 2) {
+      text += spreadOfPiece(pieces[at++]);
+      continue;
+    }
+    const own = placeIn(pieces, place);
     at += own.length;
-    if (values.length < 2) {
-      text +=
-        piece.before +
-        (piece.hasOwnName && peers.hasSeveralObjects
-          ? describer.withoutOwnName(piece.text, peers.records[0])
-          : piece.text);
-    } else if (textOf(own).length > MAX_ITEM_LENGTH) {
-      text += textOf(own);
+    const values = textsIn(describer, place, peers);
+    if (textOf(own).length > MAX_ITEM_LENGTH) {
+      text += sharedTextOf(describer, part, own, values, peers, spreadOfPiece);
       variants = Math.max(variants, values.length);
     } else {
-      slots.push(place.length > 1 ? piece.place : piece.slot);
-      text +=
-        piece.before +
-        (place.length > 1
-          ? listed(describer, part, values, peers, (others) => placeIn(others, piece.place))
-          : summaryOf(describer, part, piece, values, peers));
+      slots.push(place);
+      text += own[0].before + listed(describer, part, values, peers, (others) => placeIn(others, place));
     }
   }
   return { text, slots, variants };
+}
+
+/** Whether all peers have a piece as it is. */
+export function isShared(describer: Describer, { slot, place, hasOwnName }: Piece, peers: Peers): boolean {
+  return (
+    !(hasOwnName && peers.hasSeveralObjects) &&
+    [slot, place].every((each) => valuesIn(describer, each, peers).length < 2)
+  );
+}
+
+/** A long place with only the words that all its values have. The first gap lists what stands there, if that is short. */
+function sharedTextOf(
+  describer: Describer,
+  part: PiecedPart,
+  own: readonly Piece[],
+  texts: readonly Sighting[],
+  peers: Peers,
+  spreadOfPiece: (piece: Piece) => string,
+): string {
+  const [{ place, before }] = own;
+  const isWhole = texts.length <= MAX_COMPARED && !isSampled(peers);
+  const values = isWhole ? texts : valuesIn(describer, place, peers);
+  if (values.length > MAX_COMPARED) return `${before}…`;
+  // A slot's own values are summed up as such.
+  const isSame = (a: Piece, b: Piece): boolean =>
+    a.text === b.text ||
+    (a.slot === b.slot && (isMeasure(a.kind) || (a.hasOwnName && b.hasOwnName && peers.hasSeveralObjects)));
+  const others = values.map(({ record }) => placeIn(piecesIn(describer, part, record), place));
+  let gaps = 0;
+  return aligned([own, ...others], isSame)
+    .map((segment) => {
+      if ('shared' in segment) return spreadOfPiece(segment.shared);
+      const items = new Set(segment.stretches.map((each) => readable(textOf(each).slice(each[0]?.before.length))));
+      const lead = segment.stretches[0][0]?.before ?? ' ';
+      return lead + (isWhole && gaps++ === 0 ? listedBriefly([...items]) : '…');
+    })
+    .join('');
+}
+
+/** `{a, +4}` with those that are short, or `…`. */
+function listedBriefly(items: readonly string[]): string {
+  let length = 0;
+  const short = items.filter(
+    (item) => item !== '' && item.length <= GAP_LENGTH && (length += item.length + 2) <= GAP_LENGTH + 2,
+  );
+  const rest = items.length - short.length;
+  if (short.length === 0 || (items.length > LIST.items && items[0].length > GAP_LENGTH)) return '…';
+  return `{${[...short, ...(rest > 0 ? [`+${formatCount(rest)}`] : [])].join(', ')}}`;
 }
 
 /** Nobody needs to be told how long something took that never took a second, nor far longer than usual. */
@@ -81,11 +137,29 @@ function placeIn(pieces: readonly Piece[], slot: number): Piece[] {
 }
 
 /** The first sighting of each of a slot's values. */
-function valuesIn({ analysis: { sayings } }: Describer, slot: number, { sample: records }: Peers): Sighting[] {
-  if (!sayings.patterns.varies(slot)) return [];
+function valuesIn({ analysis: { sayings } }: Describer, slot: number, peers: Peers): Sighting[] {
+  return sayings.patterns.varies(slot) ? firstSightings(peers, (record) => sayings.series.valueIn(record, slot)) : [];
+}
+
+/** The same for the words of a place together with the names and counts among them. */
+function textsIn({ analysis: { log, sayings } }: Describer, place: number, peers: Peers): Sighting[] {
+  const { patterns, series } = sayings;
+  return firstSightings(peers, (record) => {
+    const statement = log.statement[record];
+    let hash = 0;
+    for (let cell = patterns.firstVarying[statement]; cell < patterns.endVarying[statement]; cell++) {
+      const slot = patterns.cellSlot[cell];
+      if (patterns.place[slot] === place && !isMeasure(patterns.kind[slot]))
+        hash = stirHigh(hash, hashOfNumber(series.valueOf(record, cell)));
+    }
+    return hash;
+  });
+}
+
+function firstSightings({ sample: records }: Peers, valueOf: (record: number) => number): Sighting[] {
   const firsts = new Map<number, number>();
   for (let i = 0; i < records.length; i++) {
-    const value = sayings.series.valueIn(records[i], slot);
+    const value = valueOf(records[i]);
     if (!Number.isNaN(value) && !firsts.has(value)) firsts.set(value, records[i]);
   }
   return Array.from(firsts, ([value, record]) => ({ value, record }));
@@ -118,8 +192,11 @@ function describeDurations({ analysis: { sayings } }: Describer, slot: number, l
   const all = Float64Array.from(peers.sample, (record) => sayings.series.valueIn(record, slot))
     .filter((value) => !Number.isNaN(value))
     .sort();
-  const [median, worst] = [all[(all.length - 1) >> 1], longest].map(formatDuration);
-  return median === worst ? median : `{median ${isSampled(peers) ? 'about ' : ''}${median}, worst ${worst}}`;
+  const [best, median, worst] = [all[0], all[(all.length - 1) >> 1], longest].map(formatDuration);
+  if (best === worst) return worst;
+  return median === worst
+    ? `${all[0] === 0 ? '0s' : best}…${worst}`
+    : `{median ${isSampled(peers) ? 'about ' : ''}${median}, worst ${worst}}`;
 }
 
 export function isSampled({ records, sample }: Peers): boolean {
@@ -128,11 +205,15 @@ export function isSampled({ records, sample }: Peers): boolean {
 
 type Pick = (pieces: readonly Piece[]) => Piece[];
 
-function textIn(describer: Describer, { key, type }: PiecedPart, record: number, pick: Pick): string {
-  const parts = describer
+function piecesIn(describer: Describer, { key, type }: PiecedPart, record: number): Piece[] {
+  return describer
     .pieces(record)
-    .filter((part) => part.key === key && (part.type === 'message') === (type === 'message'));
-  const pieces = pick(parts.flatMap((part) => part.pieces));
+    .filter((part) => part.key === key && (part.type === 'message') === (type === 'message'))
+    .flatMap((part) => part.pieces);
+}
+
+function textIn(describer: Describer, part: PiecedPart, record: number, pick: Pick): string {
+  const pieces = pick(piecesIn(describer, part, record));
   return textOf(pieces).slice(pieces[0]?.before.length);
 }
 
@@ -142,7 +223,7 @@ function listed(describer: Describer, part: PiecedPart, values: readonly Sightin
   for (let length = 0; items.length < Math.min(values.length, LIST.items);) {
     const item = textIn(describer, part, values[items.length].record, pick);
     if ((length += item.length) > LIST.length && items.length > 0 && values.length > LIST.items) break;
-    items.push(shortened(item, MAX_ITEM_LENGTH) || '""');
+    items.push(shortened(readable(item), MAX_ITEM_LENGTH) || '""');
   }
   const rest = values.length - items.length;
   return `{${[...items, ...(rest > 0 ? [isSampled(peers) ? '…' : `+${formatCount(rest)}`] : [])].join(', ')}}`;

@@ -42,11 +42,19 @@ function tailOf(text: string, length: number): string {
   return tail.slice(start ?? 1).toWellFormed();
 }
 
-/** Cuts words out of the middle, since the point of a line is at one end or the other. */
+/** The values of several records in one place: `{a, b, +4}`. */
+const VALUE_LIST = /\{(?:[^{},"]|"(?!:))*, [^{}]*\}/g;
+
+/** Cuts words out of the middle, since the point of a line is at one end or the other. No list is left half open. */
 export function shortened(text: string, length: number): string {
   if (text.length <= length) return text;
   const head = headOf(text, Math.floor(length * 0.55));
-  return `${head} … ${tailOf(text, length - head.length - ' … '.length)}`;
+  const tail = tailOf(text, length - head.length - ' … '.length);
+  const lists = [...text.matchAll(VALUE_LIST)].map(({ index, 0: list }) => [index, index + list.length]);
+  const endOfListAt = (at: number): number | undefined => lists.find(([start, end]) => start < at && at < end)?.[1];
+  const rest = text.slice(endOfListAt(text.length - tail.length) ?? text.length - tail.length).replace(/^[\s,;]+/, '');
+  if (endOfListAt(head.length) === undefined) return `${head} … ${rest}`.trimEnd();
+  return `${head}${text[head.length] === ',' ? ', ' : ''}…}${rest && ` … ${rest}`}`;
 }
 
 /** `a, b, c and 4 more`. */
