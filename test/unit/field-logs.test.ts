@@ -16,7 +16,7 @@ const WRAPPER = /^ *(?:\d{4}-\S+Z (?:std\w+ F )?(?![ A-Z]{5} )|\w{3} \d\d [\d:.]
 const LEVELS = { d: 'debug', t: 'debug', l: 'debug', i: 'info', w: 'warning', e: 'error', f: 'fatal' };
 const DATED =
   /^(\d{4}-\d\d-\d\d[T ][\d:.,]+(?:Z|[+-]\d\d:?\d\d)?)\s+(LEVEL\(-\d+\)|DEBUG|INFO|WARN|ERROR|[DIWE] \|)\s(.*)/;
-const ID = /\b(?:reconcileID|rid)"?[:=] ?"([\da-f-]{8,})"/;
+const ID = /\b(?:reconcileID|rid)"?[:=] ?"[\da-f-]{8,}"/;
 
 function unquoted(text: string): Pick<Header, 'text' | 'isExact'> | undefined {
   try {
@@ -69,17 +69,20 @@ describeWithRealLogs('logs from the field', () => {
       const zone = /^\S+([+-]\d\d:\d\d)\t/.exec(lines[0])?.[1] ?? 'Z';
       const headers = lines.flatMap((line, index) => {
         const header = headerOf(line, zone);
-        return header ? [{ header, id: ID.exec(line)?.[1], record: byLine.get(index + 1) }] : [];
+        return header ? [{ header, id: ID.exec(line)?.[0], record: byLine.get(index + 1) }] : [];
       });
       const misread = headers.filter(({ record, header }) => !agrees(record, header));
       assert.ok(headers.length >= lines.length / 10, `only ${headers.length} headers`);
       assert.ok(misread.length <= headers.length / 100, `${misread.length} misread: ${JSON.stringify(misread[0])}`);
 
-      const marked = headers.filter(({ id }) => id);
-      const distinct = (key: (each: (typeof marked)[number]) => unknown) => new Set(marked.map(key)).size;
-      const pairs = distinct(({ id, record }) => `${id} ${record?.cycle}`);
-      assert.deepEqual(marked.filter(({ record }) => record?.cycle === null).slice(0, 1), []);
-      assert.deepEqual([distinct(({ id }) => id), distinct(({ record }) => record?.cycle)], [pairs, pairs]);
+      // An operator's own id and the framework's can name one cycle.
+      for (const key of ['reconcileID', 'rid']) {
+        const marked = headers.filter(({ id }) => id?.startsWith(key));
+        const distinct = (key: (each: (typeof marked)[number]) => unknown) => new Set(marked.map(key)).size;
+        const pairs = distinct(({ id, record }) => `${id} ${record?.cycle}`);
+        assert.deepEqual(marked.filter(({ record }) => record?.cycle === null).slice(0, 1), []);
+        assert.deepEqual([distinct(({ id }) => id), distinct(({ record }) => record?.cycle)], [pairs, pairs]);
+      }
     });
   }
 });

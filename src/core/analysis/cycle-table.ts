@@ -7,6 +7,19 @@ export enum CycleFlag {
   Inferred = 8,
   /** A scheduler pass, which has no object of its own. */
   Pass = 16,
+  /** Its records were gathered by its start or its end, and not by an id. */
+  ByMarks = 32,
+  /** A failure that names nothing came while it and another were open. */
+  MayHaveFailed = 64,
+}
+
+/** What ties a record to its cycle. */
+export enum Tie {
+  /** Its id, its start or end, or the cycle's own object and controller. */
+  Sure,
+  /** It names the object or a child, but another goroutine may have written it. */
+  Named,
+  Near,
 }
 
 /** A log's cycles, numbered by their first records. */
@@ -20,6 +33,8 @@ export class CycleTable {
   readonly last: Int32Array;
   /** By record: its cycle, or NONE. */
   readonly ofRecord: Int32Array;
+  /** By record. */
+  readonly tie: Uint8Array;
   /** By record: the next record of its cycle. */
   readonly nextRecord: Int32Array;
 
@@ -32,6 +47,7 @@ export class CycleTable {
     this.first = new Int32Array(recordCount);
     this.last = new Int32Array(recordCount);
     this.ofRecord = new Int32Array(recordCount).fill(NONE);
+    this.tie = new Uint8Array(recordCount);
     this.nextRecord = new Int32Array(recordCount);
   }
 

@@ -4,7 +4,9 @@ import { PIECE } from '../index/record-table';
 import { Mark, type Statement } from '../meaning/statement';
 import { CycleFlag, CycleTable } from './cycle-table';
 import { NONE } from './kube-object';
-import { OpenCycles, Process } from './open-cycles';
+import { AFTER_END, OpenCycles } from './open-cycles';
+import { Process } from './process';
+import { reviewNearRecords } from './near-records';
 import type { Log } from './log';
 import { CycleBoundaries, Shown } from './cycle-boundaries';
 import type { Objects } from './objects';
@@ -51,6 +53,7 @@ export class CycleFinder {
     this.#scopeOfToken = new Int32Array(log.tables.tokens.size);
     this.#lastWithId = new Int32Array(objects.list.length).fill(NONE);
     this.#placeRecords(objects);
+    reviewNearRecords(log, this.cycles);
     this.cycles.finish();
   }
 
@@ -68,6 +71,7 @@ export class CycleFinder {
       if (process?.number !== processNumber)
         process = this.#processes.get(processNumber) ?? this.#newProcess(processNumber);
       if (startsUp[number] === 1) process = this.#startUp(record, process);
+      if (statement.isElision) process.lastElision = record;
       const object = objects.ofRecord[record];
       const mark: Mark = marks[number];
       if (namesCycle[number] === 1) this.#placeById(record, statement, mark, object, process);
@@ -135,9 +139,12 @@ export class CycleFinder {
     const last = object === NONE ? NONE : this.#lastWithId[object];
     if (last === NONE || !(log.time[record] - log.time[last] <= CLOSING_TIME)) return false;
     const { idKey, controller } = log.statementOf(record);
-    const cycle = this.cycles.ofRecord[last];
-    const isOwn = this.cycles.controller[cycle] === controller || this.cycles.controller[cycle] === 0;
-    return isOwn && log.statementOf(last).idKey !== idKey && !this.cycles.has(cycle, CycleFlag.Ended | CycleFlag.Pass);
+    const { cycles } = this;
+    const cycle = cycles.ofRecord[last];
+    // The framework may have a name of its own for the controller, under which it logs nothing else.
+    const isOwn = [controller, 0].includes(cycles.controller[cycle]) || this.boundaries.hasCycles[controller] === 0;
+    const isOver = cycles.has(cycle, CycleFlag.Ended) && log.timeBetween(last, record) > AFTER_END;
+    return isOwn && !isOver && log.statementOf(last).idKey !== idKey && !cycles.has(cycle, CycleFlag.Pass);
   }
 
   #newProcess(number: number): Process {

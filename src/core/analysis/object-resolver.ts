@@ -1,5 +1,6 @@
+import { ensure } from '../bytes/tables';
 import type { ChildRule } from '../meaning/profiles/rulebook';
-import { builtInKind } from '../meaning/kinds';
+import { builtInKind, isNamedAfter } from '../meaning/kinds';
 import { KindEvidence, Mark, type Subject } from '../meaning/statement';
 import { KubeObject } from './kube-object';
 import type { Log } from './log';
@@ -25,6 +26,8 @@ export class ObjectResolver {
   /** The proper spelling of each kind that the log is sure of, by its lower case. */
   readonly #knownKinds = new Map<string, KindClaim>();
   readonly #controllerKinds = new Map<number, KindClaim>();
+  /** By controller and kind. */
+  readonly #namedAfter: (Map<string, boolean> | undefined)[] = [];
 
   constructor(log: Log) {
     const { tables } = (this.#log = log);
@@ -52,6 +55,15 @@ export class ObjectResolver {
       : this.#byPlace[this.#log.tables.findPlace(namespace, nameId)];
   }
 
+  /** The objects with this name, up to a bound. */
+  allNamed(name: string, namespace: string | undefined): KubeObject[] {
+    const all: KubeObject[] = [];
+    let object = this.named(name, namespace);
+    for (; object && all.length < MAX_NAMESAKES; object = namespace === undefined ? object.namesake : object.twin)
+      all.push(object);
+    return all;
+  }
+
   /** The owner that a child's name was made from, going by the profiles. A job is preferred to a go-between. */
   ownerOf(kind: string, namespace: string | undefined, name: string): Ownership | undefined {
     const { children, jobKinds } = this.#log.rulebook;
@@ -60,12 +72,7 @@ export class ObjectResolver {
     let found: Ownership | undefined;
     for (const start of rules.some(({ kindPrefix }) => kindPrefix) ? [name.indexOf('-') + 1, 0] : [0]) {
       for (let end = name.length; end > start; end = name.lastIndexOf('-', end - 1)) {
-        let owner = this.named(name.slice(start, end), namespace);
-        for (
-          let tried = 0;
-          owner && tried < MAX_NAMESAKES;
-          tried++, owner = namespace === undefined ? owner.namesake : owner.twin
-        ) {
+        for (const owner of this.allNamed(name.slice(start, end), namespace)) {
           const ownership = owner.kind === kind ? undefined : fit(rules, owner, name.slice(0, start), name.slice(end));
           if (ownership && jobKinds.has(owner.kind)) return ownership;
           found ??= ownership;
@@ -80,7 +87,7 @@ export class ObjectResolver {
     const subjects: Subject[] = [];
     const isListed = new Uint8Array(tables.subjects.length);
     for (const number of used) {
-      const { subject, mark, idKey } = statements[number];
+      const { subject } = statements[number];
       if (!subject) continue;
       if (isListed[subject.id] === 0) subjects.push(subject);
       isListed[subject.id] = 1;
@@ -88,15 +95,32 @@ export class ObjectResolver {
       const lowerCase = subject.kind.toLowerCase();
       if (subject.evidence > (this.#knownKinds.get(lowerCase)?.evidence ?? KindEvidence.Worded))
         this.#knownKinds.set(lowerCase, subject);
-      if (subject.controller === 0 || !(idKey || mark === Mark.Start || mark === Mark.End)) continue;
+    }
+    for (const number of used) {
+      const { subject, mark, idKey } = statements[number];
+      if (!subject?.kind || subject.controller === 0 || !(idKey || mark === Mark.Start || mark === Mark.End)) continue;
       const known = this.#controllerKinds.get(subject.controller);
-      if (!known || subject.evidence > known.evidence) this.#controllerKinds.set(subject.controller, subject);
+      if (!known || this.#weightOf(subject, subject.controller) > this.#weightOf(known, subject.controller))
+        this.#controllerKinds.set(subject.controller, subject);
       else if (subject.evidence === KindEvidence.Stated && known.kind !== subject.kind) {
         this.#controllerKinds.set(subject.controller, { kind: '', group: undefined, evidence: KindEvidence.Stated });
       } else if (subject.evidence === KindEvidence.Stated && known.group !== subject.group)
         this.#controllerKinds.set(subject.controller, { ...known, group: undefined });
     }
     return subjects;
+  }
+
+  /** A key in a cycle may hold a child of the same name, so the kind that the controller is named after counts for more. */
+  #weightOf({ kind, evidence }: KindClaim, controller: number): number {
+    if (evidence === KindEvidence.Stated) return Infinity;
+    return evidence + (this.#isControllersKind(kind, controller) ? KindEvidence.Keyed : 0);
+  }
+
+  /** A word after "Reconcile" may be only the controller's name, so the kind must be known from elsewhere. */
+  #isControllersKind(kind: string, controller: number): boolean {
+    if (controller === 0 || !this.#knownKinds.has(kind.toLowerCase())) return false;
+    const answers = (this.#namedAfter[controller] ??= new Map<string, boolean>());
+    return ensure(answers, kind, () => isNamedAfter(this.#log.tables.controllers[controller], kind));
   }
 
   /** The best that can be said of a subject's kind from its own record, its controller and the rest of the log. */
@@ -124,7 +148,14 @@ export class ObjectResolver {
       if (group === undefined || (candidate.group ?? group) === group) candidates.push(candidate);
     }
     let fitting = candidates.filter((object) => object.kind === kind);
-    if (fitting.length === 0) fitting = candidates.filter((object) => this.#canBe(kind, evidence, object));
+    // A controller's own kind may be short for another, but never long for it.
+    const isOwnKind =
+      fitting.length === 0 && evidence !== KindEvidence.Stated && this.#isControllersKind(kind, subject.controller);
+    if (fitting.length === 0)
+      fitting = candidates.filter(
+        (object) =>
+          this.#canBe(kind, evidence, object) && !(isOwnKind && object.kind && object.kind.length < kind.length),
+      );
     if (fitting.length === 0 && subject.namespace && evidence === KindEvidence.Keyed) {
       // Beside the name of a cluster-scoped object, `namespace` is about something else.
       const scoped = this.named(subject.name, '');

@@ -1,4 +1,6 @@
 import { PIECE } from '../index/record-table';
+import { canStandFor, isKindWord, singularOf } from '../meaning/kinds';
+import { type Mention, readMentions } from '../meaning/mentions';
 import { Mark, type Statement } from '../meaning/statement';
 import { ObjectResolver } from './object-resolver';
 import { type KubeObject, NONE } from './kube-object';
@@ -15,10 +17,12 @@ export class Objects {
   readonly ofRecord: Int32Array;
   /** An object's id or NONE. Below NONE it stands for a name that several objects have. */
   readonly ofStatement: Int32Array;
+  readonly #kinds: ReadonlySet<string>;
 
   constructor(log: Log) {
     this.resolver = new ObjectResolver(log);
     this.list = this.resolver.objects;
+    this.#kinds = new Set([...new Set(this.list.map(({ kind }) => kind))].filter(Boolean).map(singularOf));
     this.ofStatement = new Int32Array(log.statements.length);
     for (const number of log.used) this.ofStatement[number] = this.#resolve(log.statements[number]);
     this.ofRecord = new Int32Array(log.count);
@@ -32,22 +36,38 @@ export class Objects {
     }
   }
 
-  #resolve({ subject, facts, mentions }: Statement): number {
+  #resolve({ subject, facts, mentions, mark }: Statement): number {
     const { resolver } = this;
     if (subject) return resolver.objectOfSubject[subject.id]?.id ?? sharedName(subject.nameId);
     if (facts?.pod) {
       const owner = resolver.ownerOf('Pod', facts.podNamespace, facts.pod)?.owner;
       if (owner) return facts.podNamespace === undefined ? this.#byNameAlone(owner.name) : owner.id;
     }
-    for (const mention of mentions ? mentions.split(' ') : []) {
-      const slash = mention.indexOf('/');
-      const found =
-        slash < 0
-          ? this.#byNameAlone(mention)
-          : (resolver.named(mention.slice(slash + 1), mention.slice(0, slash))?.id ?? NONE);
+    for (const mention of readMentions(mentions)) {
+      const found = this.#mentioned(mention, mark);
       if (found !== NONE) return found;
     }
     return NONE;
+  }
+
+  /** Things of several kinds share a name, so a kind beside the name has the last word. */
+  #mentioned({ key, beside }: Mention, mark: Mark): number {
+    const [name, namespace] = key.split('/').reverse() as [string, string?];
+    const first = this.resolver.named(name, namespace);
+    if (!first) return NONE;
+    // "Reconciling the cluster in namespace x" is all that some say of an object that is named after its namespace.
+    const kinds = beside.filter(
+      (word) =>
+        (isKindWord(word) || this.#kinds.has(singularOf(word))) &&
+        !(mark === Mark.Start && word === 'namespace' && first.namespace === name),
+    );
+    const all = this.resolver.allNamed(name, namespace);
+    const fitting = all.filter(({ kind }) =>
+      kinds.some((word) => (kind ? canStandFor(word, kind) : singularOf(word) !== 'namespace')),
+    );
+    if (kinds.length > 0 && fitting.length === 0) return NONE;
+    if (fitting.length === 1 && fitting[0].kind !== 'Namespace') return fitting[0].id;
+    return namespace === undefined ? this.#byNameAlone(name) : (fitting.at(0) ?? first).id;
   }
 
   #byNameAlone(name: string): number {

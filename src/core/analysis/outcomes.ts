@@ -49,7 +49,7 @@ export class Outcomes {
     for (let cycle = 0; cycle < cycles.count; cycle++)
       if (loops.previous[cycle] !== NONE) next[loops.previous[cycle]] = cycle;
     for (let cycle = 0; cycle < cycles.count; cycle++) {
-      if (outcomes[cycle] === (Outcome.Failed as number)) continue;
+      if (outcomes[cycle] === (Outcome.Failed as number) || cycles.has(cycle, CycleFlag.MayHaveFailed)) continue;
       if (this.#isComplete(cycle, next[cycle], this.#stopAfter(cycle, stops))) outcomes[cycle] = Outcome.Passed;
     }
   }

@@ -1,11 +1,11 @@
+import { readMentions } from '../meaning/mentions';
 import { type KubeObject, NONE } from './kube-object';
 import type { Log } from './log';
 import type { Objects } from './objects';
 
 const NO_PARENTS: readonly KubeObject[] = [];
-/** Bounds on the search, for names of very many parts and for names that very many namespaces have. */
+/** A bound on the search, for names of very many parts. */
 const MAX_PARTS = 12;
-const MAX_NAMESAKES = 16;
 
 /** Operators name what they make after its owner, so `web-2` and `redis-web` tell of `web`, whatever the operator. */
 export class Parents {
@@ -30,7 +30,7 @@ export class Parents {
     const object = this.#objects.ofRecord[record];
     const { mentions } = this.#log.statementOf(record);
     if (object === NONE && !mentions) return NO_PARENTS;
-    const keys = object === NONE ? mentions.split(' ') : [this.#objects.list[object].key];
+    const keys = object === NONE ? readMentions(mentions).map(({ key }) => key) : [this.#objects.list[object].key];
     return keys.flatMap((key) => this.#within(key)).sort((a, b) => b.name.length - a.name.length);
   }
 
@@ -41,11 +41,9 @@ export class Parents {
     // The owner's name comes first, or after one word such as the child's kind.
     for (const start of [0, 1]) {
       for (let end = start + 1; end <= parts.length; end++) {
-        let parent = this.#objects.resolver.named(parts.slice(start, end).join('-'), namespace);
-        for (let tried = 0; parent && tried < MAX_NAMESAKES; tried++) {
-          if (this.#hasCycles(parent)) parents.push(parent);
-          parent = namespace === undefined ? parent.namesake : parent.twin;
-        }
+        parents.push(
+          ...this.#objects.resolver.allNamed(parts.slice(start, end).join('-'), namespace).filter(this.#hasCycles),
+        );
       }
     }
     return parents;

@@ -8,6 +8,7 @@ import { Role } from '../syntax/formats/keys';
 import { groupIn, type Reference, readReference } from '../syntax/payloads/reference';
 import type { RecordEntry } from '../index/record-reader';
 import { type KeyUse, precedes, Standing, Use, useOfKey } from './key-uses';
+import { isNamedAfter } from './kinds';
 import { KindEvidence } from './statement';
 
 /** A class, so that all have one shape: this code runs for every distinct message. */
@@ -31,6 +32,8 @@ export interface FieldIdentity {
   readonly identity: Identity | undefined;
   /** No other object is named, so a `uid` or a `phase` can only be this one's. */
   readonly isAlone: boolean;
+  /** The key for the object is there and empty, so no word of the message stands in for it. */
+  readonly isBlank: boolean;
   readonly controller: string;
   /** A profile whose word on a key was taken. */
   readonly profile: Profile | undefined;
@@ -80,8 +83,13 @@ export class IdentityReader {
     });
     const controller = controllerOf(entry, firsts);
     const namings: Naming[] = [];
+    let blank: KeyUse | undefined;
     for (let i = 0; i < uses.length; i++) {
-      const { value } = entry.fields[i];
+      const { key, value } = entry.fields[i];
+      // `gearSource` ends like a key that holds no object, but its controller says otherwise.
+      if (uses[i].use === Use.None && /^[a-z]+(?:[A-Z][a-z]+)+$/.test(key) && isNamedAfter(controller, key))
+        uses[i] = useOfKey(key, undefined, true);
+      if (value === '' && (uses[i].listed?.kind || isOwnKey(uses[i], entry))) blank = uses[i];
       const found = candidate(uses[i], value, firsts, entry);
       if (found) namings.push({ key: uses[i], value, identity: found[0], score: found[1] });
     }
@@ -91,7 +99,8 @@ export class IdentityReader {
     // Without a profile, `namespace/name` reads the same.
     const profile = namings.find(({ key, value }) => key.listed && !/^\{|\//.test(value))?.key.listed?.profile;
     // A controller with no object of its own logs an empty name.
-    if (!namings[0]?.identity.name) return { identity: undefined, isAlone, controller, profile };
+    if (!namings[0]?.identity.name)
+      return { identity: undefined, isAlone, isBlank: !!blank, controller, profile: profile ?? blank?.listed?.profile };
     const { identity: first, score: bestScore } = namings[0];
     // `Widget={…} name=…` is one object, and only the first form tells its kind.
     const kinded = namings.find(({ identity }) => identity.kind && identity.name === first.name)?.identity ?? first;
@@ -108,7 +117,7 @@ export class IdentityReader {
       uid,
       isStated ? (statedGroup(firsts) ?? (stated === best.kind ? best.group : undefined)) : best.group,
     );
-    return { identity, isAlone, controller, profile };
+    return { identity, isAlone, isBlank: false, controller, profile };
   }
 }
 
@@ -190,7 +199,7 @@ function keyedCandidate(
   if (isBare && !isVouchedFor && (namespace === undefined || !key.isLikely)) return undefined;
   const reference: Reference | undefined = captured?.name ? { ...captured, name: captured.name } : readReference(value);
   if (!reference || /^v\d+(?:(?:alpha|beta)\d+)?$/.test(reference.name)) return undefined;
-  if (!captured && value[0] !== '{' && !isBare && !isVouchedFor && !isObjectPath(key, reference, entry))
+  if (!captured && value[0] !== '{' && !isBare && !isVouchedFor && !isObjectPath(key, reference, namespace, entry))
     return undefined;
   const kind = reference.kind ?? key.kind;
   const evidence = reference.kind ? KindEvidence.Stated : kind ? KindEvidence.Keyed : KindEvidence.Unknown;
@@ -217,10 +226,12 @@ function keyedCandidate(
 function isObjectPath(
   { isDoubtful, standing }: KeyUse,
   { namespace = '', name }: Reference,
+  statedNamespace: string | undefined,
   { message }: RecordEntry,
 ): boolean {
   if ((isDoubtful && !/reconcil/i.test(message)) || /^\d+$/.test(namespace)) return false;
   if (standing !== Standing.Custom) return true;
+  if (statedNamespace && statedNamespace !== namespace) return false;
   return (
     isName(name) && !/^[\d.]+[a-z]{0,2}$/.test(name) && !/^(?:application|text|linux|windows|darwin)$/.test(namespace)
   );
@@ -233,8 +244,14 @@ function owningObject(value: string, firsts: Firsts, { format, idKey, message }:
   return reference?.namespace && !/^(?:start|stop|shut|all workers)/i.test(message) ? reference : undefined;
 }
 
-function isOwnKey({ ownWord }: KeyUse, { logger, message }: RecordEntry): boolean {
-  return ownWord !== undefined && (ownWord.inLogger.test(logger) || ownWord.inMessage.test(message));
+function isOwnKey({ ownWord, kind }: KeyUse, entry: RecordEntry): boolean {
+  if (ownWord === undefined) return false;
+  const { logger, message } = entry;
+  return (
+    ownWord.inLogger.test(logger) ||
+    ownWord.inMessage.test(message) ||
+    isNamedAfter(fieldOf(entry, 'controller') ?? '', kind)
+  );
 }
 
 /** `Kind.version.group/name.namespace`: the name comes first. */

@@ -11,6 +11,7 @@ import { isMeasure, TokenKind } from '../syntax/tokens';
 import { factsOf } from './facts';
 import { problemOf, soundsLikeSetback, soundsLikeSuccess } from './failures';
 import { IdentityReader } from './identity';
+import { mentionsOf } from './mentions';
 import type { NameTables } from './name-tables';
 import { phaseOf } from './phase';
 import { EVENT_PHRASING, type Phrasing, readPhrasing } from './phrasing';
@@ -18,7 +19,7 @@ import type { Rulebook } from './profiles/rulebook';
 import type { Profile } from './profiles/schema';
 import { Routine, routineOf } from './routine';
 import { type Facts, Mark, type Statement, type Traits } from './statement';
-import { identityOf, mentionsOf } from './subject';
+import { identityOf } from './subject';
 import { soundsLikeWait } from './waits';
 
 const MARKS = {
@@ -35,6 +36,7 @@ const MAX_CACHED_PHRASINGS = 2000;
 const MAX_CACHED_LENGTH = 200;
 /** Blanks, the brackets of an array that holds the whole log, fences, and the edge of a box. */
 const FILLER = /^(?:[[\],]+|\s*(?:>+|```\w*|~~~\w*|[\u2500-\u257f]+))?\s*$/;
+const ELISION = /^\s*[[(<]?\s*(?:\.{3,}|…|snip(?:ped)?)\s*[\])>]?\s*$/i;
 const NO_PROFILES: readonly Profile[] = [];
 
 export interface Reading {
@@ -99,11 +101,13 @@ export class Interpreter {
       rank: entry.level ? LEVELS.indexOf(entry.level) : Rank.None,
       verbosity: entry.verbosity,
       isFiller: isText && FILLER.test(entry.message.slice(0, 200)) && entry.body === '',
+      isElision: isText && ELISION.test(entry.message.slice(0, 200)),
       pod: tables.pods.add(entry.pod),
       controller,
       subject: identity && tables.subjectOf(identity, event ? 0 : controller),
       uid: words.keep(identity?.uid ?? ''),
-      mentions: identity || isText || phrasing.isLibrary || event ? '' : words.keep(mentionsOf(entry)),
+      mentions:
+        identity || fromFields.isBlank || isText || phrasing.isLibrary || event ? '' : words.keep(mentionsOf(entry)),
       mark,
       needsStart: cycle === 'end-if-started',
       isMarkSure: cycle !== undefined,

@@ -93,9 +93,9 @@ const USES: readonly (readonly [RegExp, Use])[] = [
 const DOUBTFUL_KEY =
   /(?:chart|timezone|region|locale|module|package|library|artifact|plugin|driver|protocol|format|encoding|metric|annotation|selector|directory|prefix)s?$|^(?:resource|zone|tz|location|model|dataset|pkg|provider|provisioner|registry|repository|project|bucket|folder|topic|subject|channel|method|handler|proto|port|mime|accept|userAgent|os|tag|revision|taint|scope|permission|team|ratio|rate|progress|ready|unit)s?$/i;
 
-/** What a field's key says of its value, as far as objects go. */
-export function useOfKey(key: string, listed: ObjectKey | undefined): KeyUse {
-  const use = listed?.kind === undefined ? (USES.find(([pattern]) => pattern.test(key))?.[1] ?? Use.None) : Use.KindKey;
+/** What a field's key says of its value, as far as objects go. `isKind` overrules the look of the key. */
+export function useOfKey(key: string, listed: ObjectKey | undefined, isKind = listed?.kind !== undefined): KeyUse {
+  const use = isKind ? Use.KindKey : (USES.find(([pattern]) => pattern.test(key))?.[1] ?? Use.None);
   const words = use === Use.NameKey ? key.replace(/[-_ ]?name$/i, '') : key;
   const stem = words.replace(/[-_ ]([a-z])/gi, (_, letter: string) => letter.toUpperCase());
   const kind = listed?.kind ?? (use >= Use.KindKey ? capitalised(stem) : '');

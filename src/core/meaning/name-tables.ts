@@ -32,6 +32,12 @@ export class NameTables {
     return this.#controllerStems.find(stemOf(name)) || -1;
   }
 
+  /** Whether both controllers are named, and differ. A helper logs under its controller's name with more added. */
+  areStrangers(one: number, other: number): boolean {
+    const stems = this.#controllerStems.list;
+    return one !== other && !stems[one].startsWith(stems[other]) && !stems[other].startsWith(stems[one]);
+  }
+
   subjectOf(
     {
       kind,

@@ -50,7 +50,7 @@ const START = new RegExp(
 );
 const NOT_A_START = /fail|error|skip|cancel|requeue|event\b|returned|triggered/i;
 const OUTSIDE =
-  /^(?:(?:en|re)?queu(?:e|e?ing)\b(?! after)|adding \w+ to (?:the )?(?:work)?queue|[\w ]{1,40} (?:create|update|delete|generic) event\.?$|(?:got |received )?(?:create|update|delete|generic) event\b|starting (?:eventsource|workers)$|start(?:ing|ed) (?!.*(?:reconcil|sync|process))(?:.{1,80} )?controller$)/i;
+  /^(?:(?:en|re)?queu(?:e|e?ing)\b(?! after)|(?:reconcile )?request (?:has been|was|is) (?:en|re)?queued\b|adding \w+ to (?:the )?(?:work)?queue|[\w ]{1,40} (?:create|update|delete|generic) event\.?$|(?:got |received )?(?:create|update|delete|generic) event\b|starting (?:eventsource|workers)$|start(?:ing|ed) (?!.*(?:reconcil|sync|process))(?:.{1,80} )?controller$)/i;
 /** Files of client-go that log from goroutines of their own. */
 const LIBRARY_CALLER =
   /(?:^|\/)(?:reflector|leaderelection|shared_informer|request|trace|streamwatcher|warnings|warning_handler|certwatcher)\.go:/;
@@ -139,15 +139,4 @@ export function identityInMessage({ mark, rest, kind }: Phrasing): Identity | un
   return name && !NOT_A_KIND.test(name.replace(/.*[\d-].*/, '-'))
     ? new Identity(undefined, name, kind, kind ? KindEvidence.Worded : KindEvidence.Unknown)
     : undefined;
-}
-
-const MENTION = new RegExp(
-  `(?<![\\w./-])(?:${NAMESPACE}/${NAME}|(?<=^|["']|: |[A-Z][a-z]+ )${NAME}(?=["':]|$)|[a-z][a-z\\d]*-[a-z\\d.-]*[a-z\\d])(?![\\w/-])`,
-  'g',
-);
-const MAX_MENTIONS = 4;
-
-/** Words that may be the name of an object. */
-export function findMentions(text: string): string[] {
-  return text.slice(0, MAX_PHRASING_LENGTH).match(MENTION)?.slice(0, MAX_MENTIONS) ?? [];
 }

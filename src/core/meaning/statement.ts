@@ -117,13 +117,15 @@ export interface Statement {
   readonly verbosity: number;
   /** Nothing but blanks or the punctuation around an export. */
   readonly isFiller: boolean;
+  /** Someone left lines out here, and wrote `[...]`. */
+  readonly isElision: boolean;
   /** The number of the pod that a wrapper named; 0 for none. */
   readonly pod: number;
   /** The number of the controller; 0 for none. */
   readonly controller: number;
   readonly subject: Subject | undefined;
   readonly uid: string;
-  /** Without a subject: words that may name an object known from elsewhere. */
+  /** Without a subject: words that may name an object known from elsewhere, for `readMentions`. */
   readonly mentions: string;
   readonly mark: Mark;
   /** A profile gave the mark, so it needs no support from the rest of the log. */
