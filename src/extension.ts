@@ -22,9 +22,13 @@ import { registerVerdictLens } from './editor/verdict';
 import { registerViewColours } from './editor/view-colours';
 import { ViewDocuments } from './editor/view-documents';
 import { registerViewLinks } from './editor/view-links';
+import { registerViewRestoring } from './editor/view-restoring';
+import { ViewStore } from './editor/view-store';
 
-export function activate({ subscriptions, extensionUri }: vscode.ExtensionContext): void {
-  const logs = new Logs();
+export function activate(context: vscode.ExtensionContext): void {
+  const { subscriptions, extensionUri } = context;
+  const store = new ViewStore(context);
+  const logs = new Logs(store.captures);
   const documents = new ViewDocuments(logs);
   const places = new Places(logs, documents);
   const condensed = new CondensedView(logs, documents);
@@ -52,6 +56,7 @@ export function activate({ subscriptions, extensionUri }: vscode.ExtensionContex
     registerOpening(extensionUri, places, condensed),
     registerCluster(logs, condensed),
     registerRecognition(),
+    registerViewRestoring(logs, store),
   );
   logs.review();
 }

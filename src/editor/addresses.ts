@@ -13,7 +13,7 @@ export interface Address {
   readonly follows?: boolean;
   /** The URI of a document that is not such a file. */
   readonly document?: string;
-  /** Tells apart streams that have the same name. */
+  /** Tells apart streams, also those from before a reload, and names the capture. */
   readonly stream?: number;
 }
 
@@ -48,6 +48,11 @@ export function uriOfTab(tab: vscode.Tab | undefined): vscode.Uri | undefined {
   const { input } = tab ?? {};
   if (input instanceof vscode.TabInputTextDiff) return input.modified;
   return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
+}
+
+export function tabOf(uri: vscode.Uri): vscode.Tab | undefined {
+  const text = uri.toString();
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).find((tab) => uriOfTab(tab)?.toString() === text);
 }
 
 export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {

@@ -13,7 +13,6 @@ const TITLE = 'Open log from cluster';
 
 /** Reads a log through the user's own kubectl, and saves what it brought. */
 export function registerCluster(logs: Logs, condensed: CondensedView): vscode.Disposable {
-  let streams = 0;
   return vscode.Disposable.from(
     command('openFromCluster', async () => {
       const kubectl = new Kubectl(setting('kubectlPath'));
@@ -22,7 +21,7 @@ export function registerCluster(logs: Logs, condensed: CondensedView): vscode.Di
       const log = logs.open({
         name: `${target.name}${target.previous ? ', previous' : ''}`,
         paths: [],
-        stream: ++streams,
+        stream: Date.now(),
       });
       const write = (bytes: Uint8Array): void => void (log.stopped || quietly(log.remote.append(bytes)));
       streamLog(kubectl, target, write, log.closed.signal).then(

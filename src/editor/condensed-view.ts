@@ -1,19 +1,23 @@
 import * as vscode from 'vscode';
-import type { CondensedLine } from '../core/present/condensed';
-import type { Bookmark } from '../engine/bookmarks';
+import { ensure } from '../core/bytes/tables';
+import { isUnderRow, type KeyedLine } from '../core/present/page-change';
 import type { WantedPage } from '../engine/queries';
-import { condensedUri, VIEW_LANGUAGE } from './addresses';
+import { condensedUri, tabOf, VIEW_LANGUAGE } from './addresses';
 import { FoldControl } from './fold-control';
 import type { Logs } from './logs';
-import { coalesced, quietly } from './messages';
+import { coalesced, inTurns } from './messages';
 import type { OpenLog } from './open-log';
-import type { Rendering, ViewDocuments } from './view-documents';
+import { lastRowOf, moveTo, ReadingPlace, untilEditorHasActed } from './reading-place';
+import { type Rendering, type ViewDocuments, withoutNewRecords } from './view-documents';
 
 interface ViewState {
-  /** The first records of the rows that were folded for the reader. One that they have opened stays open. */
-  folded: Set<Bookmark | undefined>;
+  /** By editor group: the keys of the rows that were folded for the reader. One that they have opened stays open. */
+  readonly folded: Map<vscode.ViewColumn | undefined, Set<string | undefined>>;
   /** Work on one view is done in turn, so that an update cannot overtake a jump. */
-  queue: Promise<unknown>;
+  readonly inTurn: ReturnType<typeof inTurns>;
+  isBusy: boolean;
+  /** False for a view that came back after a reload, until it is first seen. */
+  wasShown: boolean;
   readonly refresh: () => Promise<void>;
 }
 
@@ -22,6 +26,7 @@ export class CondensedView implements vscode.Disposable {
   readonly #logs: Logs;
   readonly #documents: ViewDocuments;
   readonly #states = new WeakMap<OpenLog, ViewState>();
+  readonly #places = new WeakMap<vscode.TextEditor, ReadingPlace>();
   readonly #control: FoldControl;
   readonly #subscriptions: vscode.Disposable;
 
@@ -29,18 +34,19 @@ export class CondensedView implements vscode.Disposable {
     this.#logs = logs;
     this.#documents = documents;
     this.#control = new FoldControl(({ uri }) => Promise.resolve(rowFolds(documents.renderingOf(uri)?.lines ?? [])));
-    const catchUp = (editor: vscode.TextEditor | undefined): void => {
-      const log = editor && logs.existing(editor.document.uri);
-      if (log && documents.isCondensed(log, editor.document)) void this.#states.get(log)?.refresh();
+    const refreshIn = (editor: vscode.TextEditor | undefined): void => {
+      const log = editor && this.#logIn(editor);
+      if (log) void this.#stateOf(log).refresh();
     };
     this.#subscriptions = vscode.Disposable.from(
       this.#control,
       vscode.languages.registerFoldingRangeProvider({ language: VIEW_LANGUAGE }, this.#control),
-      logs.onDidChange(
-        ({ log, event }) => (event === 'analysed' || event === 'options') && void this.#states.get(log)?.refresh(),
-      ),
-      vscode.window.onDidChangeActiveTextEditor(catchUp),
-      vscode.window.onDidChangeVisibleTextEditors((editors) => editors.forEach(catchUp)),
+      logs.onDidChange(({ log, event }) => {
+        if (event === 'analysed' || event === 'options' || event === 'connection') void this.#stateOf(log).refresh();
+      }),
+      vscode.window.onDidChangeActiveTextEditor(refreshIn),
+      vscode.window.onDidChangeVisibleTextEditors((editors) => editors.forEach(refreshIn)),
+      vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => this.#noteScroll(textEditor)),
     );
   }
 
@@ -54,22 +60,22 @@ export class CondensedView implements vscode.Disposable {
     const uri = condensedUri(log.address);
     const state = this.#stateOf(log);
     try {
-      await this.#inTurn(state, async () => {
-        const before = this.#documents.renderingOf(uri);
-        const wasOpen = vscode.window.tabGroups.all.some(({ tabs }) =>
-          tabs.some(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString()),
-        );
-        const rendering = await this.#documents.update(uri, wanted ?? (wasOpen ? before?.page : 0));
+      await this.#work(state, async () => {
+        const wasOpen = tabOf(uri) !== undefined;
+        const page = wasOpen ? this.#documents.renderingOf(uri)?.page : 0;
+        const rendering = await this.#documents.render(uri, wanted ?? page);
+        await this.#put(log, state, rendering);
         const editor = await vscode.window.showTextDocument(uri, { preview: false, preserveFocus, viewColumn });
-        if (foldsAll || !wasOpen || before?.text !== rendering.text) state.folded = new Set();
-        if (wanted !== undefined)
-          moveTo(
-            editor,
-            wanted === Infinity ? rendering.lines.findLastIndex(({ role }) => role === 'row') : rendering.line,
-          );
-        await this.#foldNewRows(log, state, editor, rendering);
-        if (wanted !== undefined)
-          editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+        const place = this.#placeIn(editor);
+        state.wasShown = true;
+        if (foldsAll || !wasOpen) state.folded.clear();
+        if (wanted !== undefined) place.isCatchingUp = false;
+        await this.#untilFoldsAreKnown(editor);
+        await this.#foldNewRows(log, state, editor, rendering.lines);
+        if (wanted === undefined) return;
+        moveTo(editor, wanted === Infinity ? lastRowOf(rendering.lines) : rendering.line);
+        editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+        await untilEditorHasActed();
       });
     } finally {
       hold.dispose();
@@ -84,95 +90,136 @@ export class CondensedView implements vscode.Disposable {
     let state = this.#states.get(log);
     if (!state) {
       const created: ViewState = {
-        folded: new Set(),
-        queue: Promise.resolve(),
-        refresh: coalesced(() => this.#inTurn(created, () => this.#refresh(log, created))),
+        folded: new Map(),
+        inTurn: inTurns(),
+        isBusy: false,
+        wasShown: false,
+        refresh: coalesced(() => this.#work(created, () => this.#refresh(log, created))),
       };
       this.#states.set(log, (state = created));
     }
     return state;
   }
 
-  #inTurn(state: ViewState, work: () => Promise<void>): Promise<void> {
-    const done = state.queue.then(work);
-    state.queue = quietly(done);
-    return done;
+  #placeIn(editor: vscode.TextEditor): ReadingPlace {
+    let place = this.#places.get(editor);
+    if (!place) this.#places.set(editor, (place = new ReadingPlace(editor)));
+    return place;
+  }
+
+  #work(state: ViewState, work: () => Promise<void>): Promise<void> {
+    return state.inTurn(() => {
+      state.isBusy = true;
+      return work().finally(() => (state.isBusy = false));
+    });
+  }
+
+  #logIn({ document }: vscode.TextEditor): OpenLog | undefined {
+    const log = this.#logs.existing(document.uri);
+    return log && this.#documents.isCondensed(log, document) ? log : undefined;
   }
 
   #editorOf(log: OpenLog): vscode.TextEditor | undefined {
-    return vscode.window.visibleTextEditors.find(({ document }) => this.#documents.isCondensed(log, document));
+    const { activeTextEditor, visibleTextEditors } = vscode.window;
+    return [activeTextEditor, ...visibleTextEditors].find((editor) => editor && this.#logIn(editor) === log);
+  }
+
+  #noteScroll(editor: vscode.TextEditor): void {
+    const log = this.#logIn(editor);
+    const lines = this.#documents.renderingOf(editor.document.uri)?.lines;
+    if (!log || !lines) return;
+    const [state, place] = [this.#stateOf(log), this.#placeIn(editor)];
+    if (isAnyInSight(this.#newFolds(log, state, editor, lines), place.look())) void state.refresh();
+    else if (!state.isBusy) place.catchUp(lines);
   }
 
   async #refresh(log: OpenLog, state: ViewState): Promise<void> {
     const editor = this.#editorOf(log);
-    const before = editor && this.#documents.renderingOf(editor.document.uri);
-    if (!before) return;
-    const lastRow = before.lines.findLastIndex(({ role }) => role === 'row');
-    const isAtEnd =
-      !!log.status?.isLive &&
-      before.page === before.pageCount - 1 &&
-      (editor.visibleRanges.at(-1)?.end.line ?? 0) >= lastRow;
-    const { selection, visibleRanges } = editor;
-    const rendering = await this.#documents.update(editor.document.uri, isAtEnd ? Infinity : before.page);
-    const { wasReplaced } = rendering;
-    if (wasReplaced || rendering.page !== before.page) state.folded = new Set();
-    const lineNow = (line: number): number =>
-      Math.max(
-        rendering.lines.findIndex(
-          ({ role, bookmark }) => role === before.lines[line]?.role && bookmark === before.lines[line].bookmark,
-        ),
-        0,
-      );
-    if (wasReplaced) moveTo(editor, lineNow(selection.active.line));
+    if (!editor) return;
+    const { uri } = editor.document;
+    const before = this.#documents.renderingOf(uri);
+    const place = this.#placeIn(editor);
+    const isLive = log.isFollowed || !!log.status?.isLive;
+    if (!state.wasShown) place.isCatchingUp = log.isFollowed;
+    state.wasShown = true;
+    const wasCatchingUp = place.isCatchingUp;
+    if (isLive && before && before.page === before.pageCount - 1)
+      place.isCatchingUp ||= place.showsLastRow(before.lines);
 
-    const newRows = await this.#foldNewRows(log, state, editor, rendering);
-    // Folding scrolls to the cursor, so the reader's place has to be put back.
-    if (isAtEnd && (newRows || wasReplaced || rendering.lines.length !== before.lines.length)) {
-      const end = Math.max(
-        rendering.lines.findLastIndex(({ role }) => role === 'row'),
-        0,
-      );
-      editor.revealRange(new vscode.Range(end, 0, end, 0));
-    } else if ((newRows || wasReplaced) && visibleRanges.length > 0) {
-      await this.#scrollTo(editor, lineNow(visibleRanges[0].start.line));
-    }
+    const whole = await this.#documents.render(uri, place.isCatchingUp ? Infinity : before?.page);
+    // Only the active editor can be folded. In another, new rows wait for their records until it is active.
+    const isFoldable = vscode.window.activeTextEditor === editor || log.options.detail === 'all';
+    const rendering = isFoldable ? whole : withoutNewRecords(whole, before);
+    await this.#put(log, state, rendering);
+    await this.#untilFoldsAreKnown(editor);
+    // Folding also scrolls to the left edge, so rows out of a reader's sight are folded when they come into it.
+    const folds = this.#newFolds(log, state, editor, rendering.lines);
+    if (isAnyInSight(folds, place.look()) || place.isCatchingUp || !isLive)
+      await this.#foldNewRows(log, state, editor, rendering.lines);
+    if (rendering.page === before?.page && rendering.lines.length === before.lines.length)
+      place.isCatchingUp &&= wasCatchingUp;
+    place.catchUp(rendering.lines);
+    // Or the next update could take that scrolling for the reader's.
+    await untilEditorHasActed();
+    place.catchUp(rendering.lines);
   }
 
-  async #scrollTo(editor: vscode.TextEditor, line: number): Promise<void> {
-    if (editor.visibleRanges[0]?.start.line === line) return;
-    if (vscode.window.activeTextEditor === editor)
-      await vscode.commands.executeCommand('revealLine', { lineNumber: line, at: 'top' });
-    else editor.revealRange(new vscode.Range(line, 0, line, 0), vscode.TextEditorRevealType.AtTop);
+  async #put(log: OpenLog, state: ViewState, rendering: Rendering): Promise<void> {
+    const editor = this.#editorOf(log);
+    await this.#documents.put(condensedUri(log.address), rendering, async (before, change, edit) => {
+      const kept = rowFolds(before).filter(({ start }) => change.moves[start + 1] !== undefined);
+      const keys = new Set(kept.map(({ start }) => before[start].key));
+      for (const folded of state.folded.values()) for (const key of folded) if (!keys.has(key)) folded.delete(key);
+      await (editor ? this.#placeIn(editor).keepThrough(before, change, edit) : edit());
+    });
   }
 
-  /** Returns whether there were any. Only the active editor can be folded; the others catch up when they are next active. */
+  /** The editor works out folds only after the text has been still for a moment, so this also paces a busy log. */
+  async #untilFoldsAreKnown(editor: vscode.TextEditor): Promise<void> {
+    if (vscode.workspace.getConfiguration('editor', editor.document).get('folding'))
+      await this.#control.fold(editor, []);
+  }
+
+  #newFolds(
+    log: OpenLog,
+    state: ViewState,
+    editor: vscode.TextEditor,
+    lines: readonly KeyedLine[],
+  ): vscode.FoldingRange[] {
+    if (vscode.window.activeTextEditor !== editor || log.options.detail === 'all') return [];
+    const folded = foldedIn(state, editor);
+    return rowFolds(lines).filter(({ start }) => !folded.has(lines[start].key));
+  }
+
   async #foldNewRows(
     log: OpenLog,
     state: ViewState,
     editor: vscode.TextEditor,
-    { lines }: Rendering,
-  ): Promise<boolean> {
-    if (vscode.window.activeTextEditor !== editor || log.options.detail === 'all') return false;
-    const starts = rowFolds(lines).map(({ start }) => start);
-    const fresh = starts.filter((start) => !state.folded.has(lines[start].bookmark));
-    if (fresh.length === 0) return false;
-    await this.#control.fold(editor, fresh);
-    if (vscode.window.activeTextEditor === editor) state.folded = new Set(starts.map((start) => lines[start].bookmark));
-    return true;
+    lines: readonly KeyedLine[],
+  ): Promise<void> {
+    const starts = this.#newFolds(log, state, editor, lines).map(({ start }) => start);
+    if (starts.length === 0) return;
+    await this.#placeIn(editor).keepThroughFolding(lines, () => this.#control.fold(editor, starts));
+    if (vscode.window.activeTextEditor === editor)
+      for (const start of starts) foldedIn(state, editor).add(lines[start].key);
   }
 }
 
-function rowFolds(lines: readonly CondensedLine[]): vscode.FoldingRange[] {
+/** An editor that was split off or moved brings its folds along. */
+function foldedIn({ folded }: ViewState, { viewColumn }: vscode.TextEditor): Set<string | undefined> {
+  return ensure(folded, viewColumn, () => new Set([...folded.values()].at(-1)));
+}
+
+function rowFolds(lines: readonly KeyedLine[]): vscode.FoldingRange[] {
   const folds: vscode.FoldingRange[] = [];
-  for (const [index, { role }] of lines.entries()) {
-    if (role !== 'record' && role !== 'more') continue;
+  for (const [index, line] of lines.entries()) {
+    if (!isUnderRow(line)) continue;
     if (lines[index - 1].role === 'row') folds.push(new vscode.FoldingRange(index - 1, index));
     else folds[folds.length - 1].end = index;
   }
   return folds;
 }
 
-export function moveTo(editor: vscode.TextEditor, line: number): void {
-  const position = new vscode.Position(Math.max(line, 0), 0);
-  editor.selection = new vscode.Selection(position, position);
+function isAnyInSight(folds: readonly vscode.FoldingRange[], sight: readonly number[]): boolean {
+  return folds.some(({ start, end }) => end >= sight[0] && start <= sight.at(-1)!);
 }

@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
+import type { Captures } from '../engine/captures';
 import { isOperatorLogFile } from '../engine/inputs/paths';
 import { type Address, addressOf, LOG_LANGUAGE, openDocument, uriOfTab, viewAddressOf } from './addresses';
+import { quietly } from './messages';
 import { forgetWarnings, type LogEvent, OpenLog } from './open-log';
 import { setting } from './settings';
 
@@ -22,8 +24,10 @@ export class Logs implements vscode.Disposable {
   /** Fires when another log becomes active, and when the active one changes. */
   readonly onDidChangeActive = this.#activeChanged.event;
   readonly #subscriptions: vscode.Disposable;
+  readonly #captures: Captures;
 
-  constructor() {
+  constructor(captures: Captures) {
+    this.#captures = captures;
     const review = (): void => this.review();
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
@@ -46,10 +50,15 @@ export class Logs implements vscode.Disposable {
   open(address: Address): OpenLog {
     let log = this.#logs.get(JSON.stringify(address));
     if (!log) {
-      const created: OpenLog = new OpenLog(address, (event) => this.#announce(created, event));
+      const capture = address.stream === undefined ? undefined : this.#captures.open(address.stream);
+      const created: OpenLog = new OpenLog(address, (event) => this.#announce(created, event), capture);
       this.#logs.set(created.key, (log = created));
     }
     return log;
+  }
+
+  get all(): OpenLog[] {
+    return [...this.#logs.values()];
   }
 
   byKey(key: string): OpenLog | undefined {
@@ -106,6 +115,7 @@ export class Logs implements vscode.Disposable {
       if (shown.has(log)) continue;
       this.#logs.delete(log.key);
       log.dispose();
+      if (log.address.stream !== undefined) void quietly(this.#captures.remove(log.address.stream));
     }
     const uri = uriOfTab(vscode.window.tabGroups.activeTabGroup.activeTab);
     const inFront = uri && this.#logInTab(uri);
@@ -113,6 +123,7 @@ export class Logs implements vscode.Disposable {
     this.activate(inFront ?? (this.active && shown.has(this.active) ? this.active : [...shown].at(-1)));
   }
 
+  /** The window is going, and its views may come back, so their captures stay. */
   dispose(): void {
     this.#subscriptions.dispose();
     for (const log of this.#logs.values()) log.dispose();

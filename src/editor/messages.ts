@@ -61,3 +61,9 @@ export function coalesced(work: () => Promise<unknown>): () => Promise<void> {
     return (running ??= run());
   };
 }
+
+/** Gives a function that runs each piece of work after those that it was given before. */
+export function inTurns(): (work: () => Promise<void>) => Promise<void> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => (last = last.then(work, work));
+}

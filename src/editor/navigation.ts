@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { StepTarget } from '../core/present/navigation';
-import { type CondensedView, moveTo } from './condensed-view';
+import type { CondensedView } from './condensed-view';
 import { command, hint } from './messages';
 import type { Places } from './places';
+import { moveTo } from './reading-place';
 import type { ScratchDocuments } from './scratch-documents';
 
 const TARGETS: Record<StepTarget, string> = { change: 'change', finding: 'finding', cycle: 'cycle of this object' };

@@ -44,6 +44,8 @@ export class OpenLog {
   constructor(
     readonly address: Address,
     notify: (event: LogEvent) => void,
+    /** The file that keeps a stream's bytes. */
+    readonly capture: string | undefined,
   ) {
     this.key = JSON.stringify(address);
     this.#notify = notify;
@@ -54,6 +56,11 @@ export class OpenLog {
         ? vscode.Uri.file(paths[0])
         : undefined;
     this.#start();
+  }
+
+  /** The reader has asked to watch it grow. */
+  get isFollowed(): boolean {
+    return !!this.address.follows || this.address.stream !== undefined;
   }
 
   get options(): ViewOptions {
@@ -78,6 +85,12 @@ export class OpenLog {
     if (text === this.connection) return;
     this.connection = text;
     this.#notify('connection');
+  }
+
+  /** For options that were checked when they were first set. */
+  restoreOptions({ conditions, detail }: Pick<ViewOptions, 'conditions' | 'detail'>): void {
+    [this.#conditions, this.#detail] = [conditions, detail];
+    this.#notify('options');
   }
 
   setCollapsed(isCollapsed: boolean): void {
@@ -163,7 +176,7 @@ export class OpenLog {
   }
 
   #start(): void {
-    const { name, paths, follows = false, stream } = this.address;
+    const { name, paths } = this.address;
     this.stopped = undefined;
     this.progress = 0;
     let arrive: () => void;
@@ -173,7 +186,8 @@ export class OpenLog {
       {
         name,
         paths,
-        follows: follows || stream !== undefined,
+        follows: this.isFollowed,
+        capture: this.capture,
         profiles: profiles(),
       },
       {

@@ -1,39 +1,38 @@
 import * as vscode from 'vscode';
-import { canUpdateInPlace, MAX_LENGTH_UPDATED_IN_PLACE } from '../core/present/page-change';
-import type { Bookmark } from '../engine/bookmarks';
+import { changeBetween, isUnderRow, type KeyedLine, type PageChange } from '../core/present/page-change';
+import { type Bookmark, placeIn } from '../engine/bookmarks';
 import type { Page, PageLine, WantedPage } from '../engine/queries';
 import { reasonOf } from '../engine/reason';
 import { condensedUri, openDocument, VIEW_LANGUAGE, VIEW_SCHEME, type ViewAddress, viewAddressOf } from './addresses';
 import type { Logs } from './logs';
-import { quietly } from './messages';
+import { inTurns, quietly } from './messages';
 import type { OpenLog } from './open-log';
+import { applyPageEdits } from './page-edits';
+import { noteLine, statusAround } from './view-status';
 
 export interface Rendering extends Page {
-  readonly text: string;
+  readonly lines: readonly (PageLine & KeyedLine)[];
   readonly edition: string | undefined;
 }
 
-/** If a changed document has not reached the editor by now, it was closed. */
-const PATIENCE = 5000;
+/** Gets the lines as they are and how they will change, and calls `edit`. */
+type AroundEdit = (before: readonly KeyedLine[], change: PageChange, edit: () => Promise<void>) => Promise<void>;
 
 /** The text of the condensed view and of windows of raw lines, and what each of their lines stands for. */
 export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  readonly #changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.#changed.event;
   readonly #rendered = new vscode.EventEmitter<void>();
   /** Fires when a document's lines come to stand for something else, even if its text is the same. */
   readonly onDidRender = this.#rendered.event;
   readonly #logs: Logs;
   /** What each document shows. */
   readonly #renderings = new Map<string, Rendering>();
-  /** Texts on their way to the editor. Until one arrives, the document's lines stand for what they did. */
-  readonly #offered = new Map<string, string>();
+  /** Edits are worked out against the text that the ones before them left. */
+  readonly #inTurn = inTurns();
   readonly #subscriptions: vscode.Disposable;
 
   constructor(logs: Logs) {
     this.#logs = logs;
     this.#subscriptions = vscode.Disposable.from(
-      this.#changed,
       this.#rendered,
       vscode.workspace.registerTextDocumentContentProvider(VIEW_SCHEME, this),
       logs.onDidChange(({ log, event }) => event === 'analysed' && this.#renewRawLines(log)),
@@ -47,25 +46,46 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
     return this.#renderings.get(uri.toString());
   }
 
+  /** A view that comes back after a reload has no rendering, and nothing has folded it. */
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    return (
-      this.#offered.get(uri.toString()) ?? (this.renderingOf(uri) ?? this.#keep(uri, await this.#render(uri, 0))).text
-    );
+    const first = this.renderingOf(uri) ?? withoutNewRecords(await this.render(uri), undefined);
+    const { lines } = this.renderingOf(uri) ?? this.#keep(uri, first);
+    return lines.map(({ text }) => text).join('\n');
   }
 
-  /** Brings a document up to date, and resolves when the editor has the new text. Replacing it loses folds and selection. */
-  async update(uri: vscode.Uri, wanted: WantedPage = 0): Promise<Rendering & { readonly wasReplaced: boolean }> {
-    const before = this.renderingOf(uri);
-    const rendering = await this.#render(uri, wanted);
-    const document = openDocument(uri);
-    const text = document?.getText();
-    if (!document || text === rendering.text) return { ...this.#keep(uri, rendering), wasReplaced: false };
-    const wasReplaced = !before || !canUpdateInPlace(before.lines, rendering.lines);
-    // Passing through a text that is too long to compare spares the editor the comparison.
-    if (wasReplaced && Math.max(text!.length, rendering.text.length) <= MAX_LENGTH_UPDATED_IN_PLACE)
-      await this.#send(document, { ...rendering, text: rendering.text.padEnd(MAX_LENGTH_UPDATED_IN_PLACE + 1) });
-    await this.#send(document, rendering);
-    return { ...rendering, wasReplaced };
+  /** What a document would show now. */
+  async render(uri: vscode.Uri, wanted: WantedPage = 0): Promise<Rendering> {
+    const view = viewAddressOf(uri)!;
+    const log = this.#logs.byKey(JSON.stringify(view.log));
+    const page = await this.#pageOf(log, view, wanted);
+    const [above, below] = log && view.window === undefined ? statusAround(log, page.lines) : [[], []];
+    // A row outlives its edition, but not a change of detail, which has to open it.
+    const lines = page.lines.map((line) =>
+      line.role === 'row' ? { ...line, key: `${log!.options.detail} ${placeIn(line.bookmark!)}` } : line,
+    );
+    const line = page.line < 0 ? page.line : page.line + above.length;
+    return { ...page, lines: [...above, ...lines, ...below, noteLine('')], line, edition: log?.status?.edition };
+  }
+
+  /** Resolves when the editor has the new text. Until then, the document's lines stand for what they did. */
+  put(uri: vscode.Uri, rendering: Rendering, around: AroundEdit = (_before, _change, edit) => edit()): Promise<void> {
+    return this.#inTurn(async () => {
+      const document = openDocument(uri);
+      if (!document) return void this.#keep(uri, rendering);
+      const before = this.renderingOf(uri)?.lines ?? unknownLines(document);
+      const change = changeBetween(before, rendering.lines);
+      await around(before, change, async () => {
+        await applyPageEdits(uri, change.edits).catch((error: unknown) => {
+          this.#renderings.delete(uri.toString());
+          throw error;
+        });
+        this.#keep(uri, rendering);
+      });
+    });
+  }
+
+  async update(uri: vscode.Uri): Promise<void> {
+    await this.put(uri, await this.render(uri));
   }
 
   /** The record at a line of a log or of one of its views. */
@@ -97,29 +117,6 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
     return rendering;
   }
 
-  #send(document: vscode.TextDocument, rendering: Rendering): Promise<void> {
-    this.#offered.set(document.uri.toString(), rendering.text);
-    return new Promise((resolve) => {
-      const finish = (): void => {
-        listener.dispose();
-        clearTimeout(timer);
-        this.#offered.delete(document.uri.toString());
-        this.#keep(document.uri, rendering);
-        resolve();
-      };
-      const listener = vscode.workspace.onDidChangeTextDocument((event) => event.document === document && finish());
-      const timer = setTimeout(finish, PATIENCE);
-      this.#changed.fire(document.uri);
-    });
-  }
-
-  async #render(uri: vscode.Uri, wanted: WantedPage): Promise<Rendering> {
-    const view = viewAddressOf(uri)!;
-    const log = this.#logs.byKey(JSON.stringify(view.log));
-    const page = await this.#pageOf(log, view, wanted);
-    return { ...page, text: page.lines.map(({ text }) => text).join('\n'), edition: log?.status?.edition };
-  }
-
   async #pageOf(log: OpenLog | undefined, view: ViewAddress, wanted: WantedPage): Promise<Page> {
     const single = (lines: readonly PageLine[]): Page => ({
       lines,
@@ -132,7 +129,28 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
       if (view.window !== undefined) return single(await log.ask('rawLines', view.file, view.window));
       return await log.ask('page', log.options, wanted, log.status?.isLive ?? false);
     } catch (error) {
-      return single([{ text: log?.stopped ?? reasonOf(error), record: -1, bookmark: undefined, role: 'heading' }]);
+      return single([noteLine(log?.stopped ?? reasonOf(error))]);
     }
   }
+}
+
+/** Leaves out the records of each row that showed none before. */
+export function withoutNewRecords(rendering: Rendering, before: Rendering | undefined): Rendering {
+  const shown = before?.lines ?? [];
+  const open = new Set(shown.flatMap((line, index) => (isUnderRow(line) && shown[index - 1].key) || []));
+  let isOpen = false;
+  const lines = rendering.lines.filter((line) => {
+    if (line.key !== undefined) isOpen = open.has(line.key);
+    return isOpen || !isUnderRow(line);
+  });
+  return { ...rendering, lines };
+}
+
+/** A document that outlived the extension host. Its lines are given a key of no row, so that they are replaced. */
+function unknownLines(document: vscode.TextDocument): KeyedLine[] {
+  return Array.from({ length: document.lineCount }, (_, line) => ({
+    text: document.lineAt(line).text,
+    role: line > 1 ? 'record' : 'heading',
+    key: line === 1 ? 'unknown' : undefined,
+  }));
 }

@@ -5,6 +5,7 @@ import { rawLinesUri, VIEW_LANGUAGE, viewAddressOf } from './addresses';
 import type { CondensedView } from './condensed-view';
 import { command, commandLink } from './messages';
 import type { Places } from './places';
+import { FOLLOW_AGAIN, STOPPED_BY_RELOAD } from './view-status';
 
 const PLACE = /(?<=^| {2})(?:L\d+|\S+:\d+(?<!\d\d:\d\d))(?= {2}|$)/;
 const TOOLTIPS: Partial<Record<CondensedLine['role'], string>> = {
@@ -27,6 +28,8 @@ export function registerViewLinks(places: Places, condensed: CondensedView): vsc
     const line = linked?.role ? linked : documents.renderingOf(uri)?.lines[editor.selection.active.line];
     if (!log || !view || !line) return;
     const { role, bookmark } = line;
+    if ('text' in line && line.text === STOPPED_BY_RELOAD)
+      return vscode.commands.executeCommand('loopfold.openFromCluster');
     if (bookmark && role === 'more') {
       await log.setOptions({
         conditions: [...log.options.conditions, { type: 'row', value: bookmark }],
@@ -46,6 +49,10 @@ export function registerViewLinks(places: Places, condensed: CondensedView): vsc
   const provider: vscode.DocumentLinkProvider = {
     provideDocumentLinks: ({ uri }) =>
       (documents.renderingOf(uri)?.lines ?? []).flatMap(({ text, role, record, bookmark }, number) => {
+        if (text === STOPPED_BY_RELOAD) {
+          const range = new vscode.Range(number, text.indexOf(FOLLOW_AGAIN), number, text.length);
+          return [new vscode.DocumentLink(range, vscode.Uri.parse(commandLink('openFromCluster')))];
+        }
         const match =
           record < 0 || role === 'source'
             ? undefined

@@ -12,6 +12,11 @@ export function isBookmark(value: unknown): value is Bookmark {
   return typeof value === 'string' && /^[\w-]+:\d+:\d+$/.test(value);
 }
 
+/** The file and line alone. */
+export function placeIn(bookmark: Bookmark): string {
+  return bookmark.slice(bookmark.indexOf(':') + 1);
+}
+
 export class Outdated extends Refusal {
   constructor() {
     super('the log has changed since that was shown');

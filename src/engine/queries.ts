@@ -206,7 +206,7 @@ export class Queries {
         : new CondensedRows(view.shownRows, options.detail, isLive);
     if (cache?.key === keyOf(options)) cache.rows = { detail: options.detail, rows };
     const page = typeof wanted === 'number' ? Math.min(wanted, rows.pageCount - 1) : rows.pageOf(wantedRecord);
-    const lines = condensedPage(view, rows, page, options.hiddenFields, isLive);
+    const lines = condensedPage(view, rows, page, options.hiddenFields);
     const { ofRecord } = this.#views.analysis.rows;
     const line =
       typeof wanted === 'number'

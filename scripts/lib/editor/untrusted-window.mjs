@@ -8,10 +8,10 @@ import { createProfile, installPackage, profileArguments } from './profile.mjs';
 
 const VIEWPORT = { width: 1440, height: 900 };
 
-/** Installs the package in a clean editor, opens a copy of `log` in an untrusted folder, and calls `use(page)`. */
-export async function withUntrustedWindow(log, use) {
+/** Installs the package in a clean editor, opens a copy of `log` in an untrusted folder, and calls `use(page, profile)`. */
+export async function withUntrustedWindow(log, use, settings) {
   const editor = await findEditor();
-  const profile = createProfile();
+  const profile = createProfile(settings);
   const file = join(profile.workspace, basename(log));
   copyFileSync(log, file);
   installPackage(editor, profile);
@@ -19,7 +19,7 @@ export async function withUntrustedWindow(log, use) {
   const open = editor.kind === 'desktop' ? openDesktop : openCodeServer;
   const { page, close } = await open(editor.executable, profile, file);
   try {
-    return await use(page);
+    return await use(page, profile);
   } finally {
     await close();
     profile.remove();

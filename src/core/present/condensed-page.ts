@@ -4,16 +4,12 @@ import { type CondensedLine, type CondensedRows, plainLine } from './condensed';
 import { overviewOf, WIDTH } from './overview';
 import type { View } from './view';
 
-/** Well within what the editor updates in place. */
-const LIVE_LENGTH = 50_000;
-
-/** One page of the condensed view as a document. For a live log, the oldest rows give up their examples to keep it small. */
+/** One page of the condensed view as a document. */
 export function condensedPage(
   view: View,
   rows: CondensedRows,
   page: number,
   hiddenFields: readonly string[],
-  isLive: boolean,
 ): CondensedLine[] {
   const { pageCount } = rows;
   const link = (text: string, target: number): CondensedLine[] =>
@@ -33,7 +29,7 @@ export function condensedPage(
     .page(page, hiddenFields)
     .map((line) => (line.role === 'more' ? { ...line, text: `${line.text}: list them all` } : alarmed(view, line)));
   const [verdict, ...overview] = overviewOf(view);
-  const lines = [
+  return [
     ...wrapped(verdict),
     ...overview,
     plainLine(''),
@@ -41,7 +37,6 @@ export function condensedPage(
     ...(body.length > 0 ? body : [plainLine('No records.')]),
     ...link('→ next page', page + 1),
   ];
-  return isLive ? withinLength(lines) : lines;
 }
 
 /** A row that is still wrong has its failures in its finding's colour, or with no failure, all that follows its place. */
@@ -66,20 +61,4 @@ function wrapped(verdict: CondensedLine): CondensedLine[] {
     { ...verdict, text: text.slice(0, end) },
     { ...verdict, text: ' '.repeat(indent) + text.slice(end + 1), accents: [] },
   ];
-}
-
-function withinLength(lines: readonly CondensedLine[]): CondensedLine[] {
-  let excess = lines.reduce((sum, { text }) => sum + text.length + 1, 0) - LIVE_LENGTH;
-  let isDropping = false;
-  return lines.flatMap((line): CondensedLine[] => {
-    if (line.role !== 'row') {
-      if (!isDropping || (line.role !== 'record' && line.role !== 'more')) return [line];
-      excess -= line.text.length + 1;
-      return [];
-    }
-    isDropping = excess > 0;
-    const more: CondensedLine = { text: '    … its records: list them all', record: line.record, role: 'more' };
-    if (isDropping) excess += more.text.length + 1;
-    return isDropping ? [line, more] : [line];
-  });
 }

@@ -24,7 +24,7 @@ export function plainLine(text: string): CondensedLine {
 
 /** A page is sized to open at once and to stay far below the editor's limits. */
 const ROWS_A_PAGE = 300;
-/** The editor compares a live page with its last state character by character, several times a second. */
+/** A live page is worded anew several times a second. */
 const ROWS_A_LIVE_PAGE = 100;
 const RECORDS_A_PAGE = 3000;
 const MAX_EXAMPLES = 40;
