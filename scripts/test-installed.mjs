@@ -1,10 +1,13 @@
 // Extension tests always run trusted and in development mode, so a user's first minute is checked from outside.
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { withUntrustedWindow } from './lib/editor/untrusted-window.mjs';
 import { cacheFolder, sampleLog } from './lib/paths.mjs';
 
 const COMMAND = 'Collapse reconcile loops';
 const LINE_NUMBERS = '.editor-instance .margin-view-overlays .line-numbers';
+const SUMMARY = '.editor-instance .view-line span[class*="ced-"]';
+const VERDICT = '.codelens-decoration a';
 
 /** Runs in the page: the lines between the first and the last on screen that are not on screen themselves. */
 function hiddenLineCount(selector) {
@@ -12,6 +15,12 @@ function hiddenLineCount(selector) {
     .map((row) => Number(row.textContent))
     .filter(Boolean);
   return lines.length === 0 ? 0 : Math.max(...lines) - Math.min(...lines) + 1 - lines.length;
+}
+
+async function runCommand(page, title) {
+  await page.keyboard.press('F1');
+  await page.locator('.quick-input-box input').fill(`>${title}`);
+  await page.locator('.quick-input-list .monaco-list-row', { hasText: title }).first().click();
 }
 
 async function collapseSample(page) {
@@ -22,16 +31,28 @@ async function collapseSample(page) {
   await page.locator(LINE_NUMBERS).first().waitFor();
   if ((await page.evaluate(hiddenLineCount, LINE_NUMBERS)) > 0) throw new Error('Lines were hidden from the start.');
 
-  await page.keyboard.press('F1');
-  await page.locator('.quick-input-box input').fill(`>${COMMAND}`);
-  await page.locator('.quick-input-list .monaco-list-row', { hasText: COMMAND }).first().click();
+  await runCommand(page, COMMAND);
   return (await page.waitForFunction(hiddenLineCount, LINE_NUMBERS)).jsonValue();
+}
+
+/** Only from outside can a test outlive the window. */
+async function reloadCollapsed(page) {
+  const shown = () => page.locator(LINE_NUMBERS).allTextContents();
+  await page.locator(VERDICT).waitFor();
+  await page.locator(SUMMARY).first().waitFor({ state: 'attached' });
+  const before = await shown();
+  await Promise.all([page.waitForEvent('load'), runCommand(page, 'Reload Window')]);
+  await page.locator(VERDICT).waitFor();
+  await page.locator(SUMMARY).first().waitFor({ state: 'attached' });
+  assert.deepEqual((await shown()).sort(), before.sort());
 }
 
 await withUntrustedWindow(sampleLog, async (page) => {
   page.setDefaultTimeout(60_000);
   try {
     console.log(`Installed and in Restricted Mode, "${COMMAND}" hid ${await collapseSample(page)} lines on screen.`);
+    await reloadCollapsed(page);
+    console.log('The folds, the summaries and the verdict came back after Reload Window.');
   } catch (error) {
     const path = join(cacheFolder, 'failures', 'installed.png');
     await page.screenshot({ path });

@@ -1,6 +1,8 @@
 import type * as vscode from 'vscode';
 import { registerCluster } from './editor/cluster';
+import { CollapsedFiles } from './editor/collapsed-files';
 import { CondensedView } from './editor/condensed-view';
+import { FileMemory } from './editor/file-memory';
 import { registerFilters } from './editor/filters';
 import { registerFolding } from './editor/folding';
 import { registerHover } from './editor/hover';
@@ -13,6 +15,7 @@ import { Places } from './editor/places';
 import { registerProblems } from './editor/problems';
 import { registerRecognition } from './editor/recognition';
 import { registerReport } from './editor/report';
+import { RevealedLine } from './editor/revealed-line';
 import { ScratchDocuments } from './editor/scratch-documents';
 import { registerSourceFiles } from './editor/source-files';
 import { registerStatusBar } from './editor/status-bar';
@@ -26,24 +29,30 @@ import { registerViewRestoring } from './editor/view-restoring';
 import { ViewStore } from './editor/view-store';
 
 export function activate(context: vscode.ExtensionContext): void {
-  const { subscriptions, extensionUri } = context;
+  const { subscriptions, extensionUri, globalState } = context;
   const store = new ViewStore(context);
   const logs = new Logs(store.captures);
   const documents = new ViewDocuments(logs);
-  const places = new Places(logs, documents);
+  const memory = new FileMemory(globalState);
+  const collapsed = new CollapsedFiles(logs, memory);
+  const revealed = new RevealedLine();
+  const places = new Places(logs, documents, revealed);
   const condensed = new CondensedView(logs, documents);
   const scratch = new ScratchDocuments();
+  const summaries = registerSummaries(logs, collapsed);
   subscriptions.push(
     logs,
     documents,
     condensed,
     scratch,
+    collapsed,
+    revealed,
     registerStatusBar(logs),
-    registerFolding(logs),
-    registerSummaries(logs),
+    registerFolding(logs, collapsed),
+    summaries,
     registerVerdictLens(logs),
     registerOutline(logs),
-    registerHover(places, scratch),
+    registerHover(places, scratch, summaries),
     registerJobExplorer(logs),
     registerProblems(places),
     registerViewColours(documents),
@@ -55,7 +64,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerReport(logs),
     registerOpening(extensionUri, places, condensed),
     registerCluster(logs, condensed),
-    registerRecognition(),
+    registerRecognition(memory),
     registerViewRestoring(logs, store),
   );
   logs.review();

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { returnToLeftEdge } from './left-edge';
 
 /** If the editor has not asked for a document's folds by now, it never will: folding is off there. */
 const PATIENCE = 4000;
@@ -32,11 +31,20 @@ export class FoldControl implements vscode.FoldingRangeProvider, vscode.Disposab
   async fold(editor: vscode.TextEditor, lines: readonly number[]): Promise<boolean> {
     if (!(await this.#wasAsked(editor.document))) return false;
     // The command takes no document, and without `levels` a second call would fold the parents.
-    if (lines.length > 0 && vscode.window.activeTextEditor === editor) {
+    if (lines.length > 0 && vscode.window.activeTextEditor === editor)
       await vscode.commands.executeCommand('editor.fold', { levels: 1, direction: 'down', selectionLines: lines });
-      returnToLeftEdge();
-    }
     return true;
+  }
+
+  async unfold(editor: vscode.TextEditor, lines: readonly number[] | 'all'): Promise<void> {
+    if (lines.length === 0 || vscode.window.activeTextEditor !== editor) return;
+    if (lines === 'all') await vscode.commands.executeCommand('editor.unfoldAll');
+    else await vscode.commands.executeCommand('editor.unfold', { levels: 1, selectionLines: lines });
+  }
+
+  /** Whether the editor can be folded now: it has the current folds, and is still the active one. */
+  async isReady(editor: vscode.TextEditor): Promise<boolean> {
+    return (await this.#wasAsked(editor.document)) && vscode.window.activeTextEditor === editor;
   }
 
   dispose(): void {
@@ -58,4 +66,22 @@ export class FoldControl implements vscode.FoldingRangeProvider, vscode.Disposab
       const timer = setTimeout(() => finish(false), PATIENCE);
     });
   }
+}
+
+/** Every fold command scrolls to the cursor. This puts back the line that was on top, or the fold that now holds it. */
+export async function keepingPlace(editor: vscode.TextEditor, work: () => Promise<void>): Promise<void> {
+  const top = editor.visibleRanges.at(0)?.start.line;
+  await work();
+  const isBack = (): boolean =>
+    vscode.window.activeTextEditor !== editor || editor.visibleRanges[0]?.start.line === top;
+  if (top === undefined || isBack()) return;
+  await vscode.commands.executeCommand('revealLine', { lineNumber: top, at: 'top' });
+  if (isBack()) return;
+  // The editor leaves room for sticky scroll above a line that it reveals.
+  const rows = editor.visibleRanges.reduce(
+    (sum, { start, end }) => sum + Math.max(Math.min(end.line, top) - start.line + 1, 0),
+    0,
+  );
+  if (rows > 1)
+    await vscode.commands.executeCommand('editorScroll', { to: 'down', by: 'wrappedLine', value: rows - 1 });
 }

@@ -3,13 +3,14 @@ import { LOG_LANGUAGE, VIEW_LANGUAGE } from './addresses';
 import { command, commandLink, hint, quietly } from './messages';
 import type { Places } from './places';
 import type { ScratchDocuments } from './scratch-documents';
+import type { Summaries } from './summaries';
 
 /** How much of a long line goes to the worker on either side of the cursor. */
 const REACH = 100_000;
 const LINKED_COMMANDS = ['loopfold.openDecoded', 'loopfold.compare'];
 
-/** Decodes what is under the cursor, and opens the whole decoded record on request. */
-export function registerHover(places: Places, scratch: ScratchDocuments): vscode.Disposable {
+/** Gives a summary in full, decodes what is under the cursor, and opens the whole decoded record on request. */
+export function registerHover(places: Places, scratch: ScratchDocuments, summaries: Summaries): vscode.Disposable {
   const provider: vscode.HoverProvider = {
     async provideHover(document, { line, character }) {
       const log = places.logs.of(document);
@@ -19,7 +20,9 @@ export function registerHover(places: Places, scratch: ScratchDocuments): vscode
       const from = Math.max(character - REACH, 0);
       const text = document.lineAt(line).text.slice(from, character + REACH);
       const hover = await quietly(log.ask('hover', log.options.zone, record, text, character - from));
-      if (!hover) return undefined;
+      const summary = summaries.at(document, line);
+      const [whole, { range }] = [summary && new vscode.MarkdownString(summary.hover), document.lineAt(line)];
+      if (!hover) return whole && new vscode.Hover(whole, range);
 
       // Only this string is trusted, and no log text is in it.
       const links = [
@@ -28,11 +31,11 @@ export function registerHover(places: Places, scratch: ScratchDocuments): vscode
       if (hover.canCompare) links.push(`[Compare with previous cycle](${commandLink('compare', log.key, record)})`);
       const actions = new vscode.MarkdownString(links.join(' · '));
       actions.isTrusted = { enabledCommands: LINKED_COMMANDS };
-      return new vscode.Hover([
-        new vscode.MarkdownString(hover.place),
-        actions,
-        new vscode.MarkdownString(hover.markdown),
-      ]);
+      const [place, fields] = [hover.place, hover.markdown].map((markdown) => new vscode.MarkdownString(markdown));
+      // A long summary would push the links out of sight.
+      return whole
+        ? new vscode.Hover([actions, whole, place, fields], range)
+        : new vscode.Hover([place, actions, fields]);
     },
   };
   return vscode.Disposable.from(

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { TreeIcon } from '../core/present/tree-node';
 import type { TreeEntry } from '../engine/queries';
+import { nameOf } from './log-name';
 import type { Logs } from './logs';
 import { inert, quietly } from './messages';
 import type { OpenLog } from './open-log';
@@ -64,19 +65,22 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
   const view = vscode.window.createTreeView('loopfold.jobs', { treeDataProvider: provider, showCollapseAll: true });
 
   let shown: readonly unknown[] = [];
+  /** The view's description is not drawn while it is alone in its container. */
+  const say = (log: OpenLog | undefined, message?: string): void => {
+    view.message = log && inert([nameOf(log), message].filter(Boolean).join(' · '));
+  };
   const update = (): void => {
     const log = logs.active;
     const current = [log, log?.status, log?.stopped, log?.options.zone, log?.progress === undefined];
-    view.description = log && inert(log.address.name);
-    if (log?.progress !== undefined) view.message = `Reading… ${Math.floor(log.progress * 100)}%`;
+    if (log?.progress !== undefined) say(log, `Reading… ${Math.floor(log.progress * 100)}%`);
     if (current.every((part, index) => part === shown[index])) return;
     // A growing log keeps its last verdict until the next is there, or the tree would jump.
     if (log?.progress === undefined && (log !== shown[0] || log?.stopped || !log?.status?.verdict))
-      view.message = log?.stopped && inert(log.stopped);
+      say(log, log?.stopped);
     shown = current;
     // A message wraps, where a node would be cut at the sidebar's edge.
     void verdictLabel(log).then((label) => {
-      if (label && shown === current && !log?.stopped) view.message = label;
+      if (label && shown === current && !log?.stopped) say(log, label);
     });
     changed.fire();
   };

@@ -217,7 +217,10 @@ export class OpenLog {
 }
 
 /** Whether a change touched only the last line, as growth does. `document` is as the change left it. */
-function isAtEnd({ range, text }: vscode.TextDocumentContentChangeEvent, document: vscode.TextDocument): boolean {
+export function isAtEnd(
+  { range, text }: vscode.TextDocumentContentChangeEvent,
+  document: vscode.TextDocument,
+): boolean {
   return range.isSingleLine && range.start.line + text.split('\n').length === document.lineCount;
 }
 

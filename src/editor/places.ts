@@ -4,6 +4,7 @@ import type { Location } from '../engine/queries';
 import { openDocument, rawLinesUri } from './addresses';
 import { type Logs, MAX_DOCUMENT_BYTES } from './logs';
 import type { OpenLog } from './open-log';
+import type { RevealedLine } from './revealed-line';
 import type { ViewDocuments } from './view-documents';
 
 /** Loading a file above this just to show one line takes seconds, and in a remote window asks for confirmation. */
@@ -19,6 +20,7 @@ export class Places {
   constructor(
     readonly logs: Logs,
     readonly documents: ViewDocuments,
+    readonly revealed: RevealedLine,
   ) {}
 
   /** The record under the cursor. A command that comes from a link names its place itself. */
@@ -60,5 +62,6 @@ export class Places {
       selection: range,
     });
     editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    this.revealed.highlight(editor, range);
   }
 }

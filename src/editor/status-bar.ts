@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
 import type { Verdict } from '../core/findings/verdict';
-import { counted, formatCount } from '../core/present/words/units';
+import { counted, formatCount, shortened } from '../core/present/words/units';
 import { describeCycles } from '../core/present/totals';
 import type { LogStatus } from '../engine/protocol';
+import { nameOf } from './log-name';
 import type { Logs } from './logs';
 import { command, inert } from './messages';
 import { VERDICT_ICONS, verdictLabel } from './verdict';
 
+const MAX_NAME_LENGTH = 36;
 const BACKGROUNDS: Partial<Record<Verdict, vscode.ThemeColor>> = {
   failing: new vscode.ThemeColor('statusBarItem.errorBackground'),
   suspect: new vscode.ThemeColor('statusBarItem.warningBackground'),
@@ -34,6 +36,7 @@ export function registerStatusBar(logs: Logs): vscode.Disposable {
       keys.set(key, value);
     }
     if (!log) return item.hide();
+    const name = inert(shortened(nameOf(log), MAX_NAME_LENGTH));
     const verdict = isReading ? undefined : log.status?.verdict;
     item.backgroundColor = verdict && BACKGROUNDS[verdict];
     item.command = isReading
@@ -41,15 +44,15 @@ export function registerStatusBar(logs: Logs): vscode.Disposable {
       : { title: 'Open condensed view', command: 'loopfold.openCondensed', arguments: [{ atTop: true }] };
     if (isReading || !log.status) {
       item.text = isReading
-        ? `$(sync~spin) Reading log ${Math.floor(log.progress! * 100)}%`
-        : '$(circle-slash) Log not read';
+        ? `$(sync~spin) Reading ${name} ${Math.floor(log.progress! * 100)}%`
+        : `$(circle-slash) ${name}: not read`;
       item.tooltip = inert(
         isReading ? `Reading ${log.address.name}. Click to stop.` : `${log.stopped} Click to read it again.`,
       );
     } else {
       const { status } = log;
       const icon = status.isLive ? 'pulse' : verdict ? VERDICT_ICONS[verdict] : 'fold';
-      item.text = `$(${icon}) ${describeStatus(status)}`;
+      item.text = `$(${icon}) ${name}: ${describeStatus(status)}`;
       const formats = Object.entries(status.totals.formats).map(([format, count]) => `${formatCount(count)} ${format}`);
       const about = inert(`${log.address.name}: ${formats.join(', ')}\nClick to open the condensed view.`);
       item.tooltip = about;

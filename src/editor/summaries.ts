@@ -1,65 +1,70 @@
 import * as vscode from 'vscode';
-import { shortened } from '../core/present/words/units';
-import type { LineSummary } from '../core/present/annotations';
+import type { LineSummary } from '../core/present/line-summaries';
 import { LOG_LANGUAGE } from './addresses';
-import { returnToLeftEdge } from './left-edge';
+import type { CollapsedFiles } from './collapsed-files';
 import type { Logs } from './logs';
 import { coalesced } from './messages';
+import { TONE_COLOURS } from './tones';
 
-const MAX_SUMMARY_LENGTH = 400;
-const TONES: Record<LineSummary['tone'], string> = {
-  error: 'editorError.foreground',
-  warning: 'editorWarning.foreground',
-  plain: 'editor.foreground',
-};
+export interface Summaries extends vscode.Disposable {
+  /** The summary that is drawn on a line. Of the halves of a split, the active one is asked first. */
+  at(document: vscode.TextDocument, line: number): LineSummary | undefined;
+}
 
-/** Puts a summary in front of each folded line, and of each line that a collapse leaves in sight. */
-export function registerSummaries(logs: Logs): vscode.Disposable {
-  const summary = vscode.window.createTextEditorDecorationType({
-    before: { margin: '0 2em 0 0', fontWeight: 'normal' },
-  });
-  const receding = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
-  const drawn = new WeakMap<vscode.TextEditor, string>();
+/** Lays a summary over each folded line, and over each line that a collapse leaves in sight. */
+export function registerSummaries(logs: Logs, collapsed: CollapsedFiles): Summaries {
+  // A summary takes no room. If it pushed its line aside, the view would scroll sideways after every cursor.
+  const summary = vscode.window.createTextEditorDecorationType({ before: { width: '0', fontWeight: 'normal' } });
+  const covered = vscode.window.createTextEditorDecorationType({ opacity: '0' });
+  const drawn = new WeakMap<vscode.TextEditor, { key: string; summaries: readonly LineSummary[] }>();
   const pinned = new WeakMap<vscode.TextEditor, string | undefined>();
 
   async function draw(editor: vscode.TextEditor): Promise<void> {
-    const { document, visibleRanges: ranges } = editor;
+    const { document } = editor;
     const log = document.languageId === LOG_LANGUAGE ? logs.existing(document.uri) : undefined;
-    // The editor has no word for what is folded, but a fold splits the visible ranges.
-    const folded = ranges.slice(0, -1).map(({ end }) => end.line);
-    const around =
-      log?.isCollapsed && ranges.length > 0
-        ? ([ranges[0].start.line, ranges[ranges.length - 1].end.line] as const)
-        : undefined;
-    const top = ranges[0]?.start.line ?? 0;
-    const summaries = log?.status ? await log.ask('summaries', log.options.zone, folded, around, top) : [];
-    const shown = summaries.filter(({ line }) => line < document.lineCount);
+    const visible = editor.visibleRanges.map(({ start, end }) => [start.line, end.line] as const);
+    const isCollapsed = collapsed.isCollapsed(editor);
+    const summaries = log?.status ? await log.ask('summaries', log.options.zone, visible, isCollapsed) : [];
+    const shown = summaries.filter(({ line }) => line < document.lineCount && !isBeingRead(editor, line));
     const key = JSON.stringify([document.version, shown]);
-    if (key === drawn.get(editor) || (shown.length === 0 && !drawn.has(editor))) return;
-    drawn.set(editor, key);
+    const before = drawn.get(editor);
+    drawn.set(editor, { key, summaries });
+    if (before ? key === before.key : shown.length === 0) return;
     editor.setDecorations(summary, shown.map(decorationOf));
     editor.setDecorations(
-      receding,
-      shown.map(({ line }) => document.lineAt(line).range),
+      covered,
+      shown.map((each) => coverOf(document, each)),
     );
-    // A collapsed log has its summaries ready above the screen.
-    const above = around ? undefined : shown.find(({ line }) => line < top)?.text;
+    const above = shown.find(({ isPinned }) => isPinned)?.text;
     if (above && above !== pinned.get(editor)) redrawStickyScroll(editor);
     pinned.set(editor, above);
   }
 
   const drawAll = coalesced(() => Promise.all(vscode.window.visibleTextEditors.map(draw)));
-  return vscode.Disposable.from(
+  const drawIfLog = ({ textEditor }: { textEditor: vscode.TextEditor }): void => {
+    if (textEditor.document.languageId === LOG_LANGUAGE) void drawAll();
+  };
+  const subscriptions = vscode.Disposable.from(
     summary,
-    receding,
+    covered,
     logs.onDidChange(({ event }) => event !== 'progress' && void drawAll()),
     vscode.window.onDidChangeVisibleTextEditors(drawAll),
     vscode.workspace.onDidOpenTextDocument(drawAll),
-    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => drawn.has(textEditor) && returnToLeftEdge()),
-    vscode.window.onDidChangeTextEditorVisibleRanges(
-      ({ textEditor }) => textEditor.document.languageId === LOG_LANGUAGE && void drawAll(),
-    ),
+    vscode.window.onDidChangeTextEditorSelection(drawIfLog),
+    vscode.window.onDidChangeTextEditorVisibleRanges(drawIfLog),
   );
+  return {
+    at: (document, line) =>
+      [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors]
+        .flatMap((editor) => (editor?.document === document && drawn.get(editor)?.summaries) || [])
+        .find((each) => each.line === line),
+    dispose: () => void subscriptions.dispose(),
+  };
+}
+
+/** A cursor that goes into a line, by a click, a key or a search, uncovers it. */
+function isBeingRead({ selections }: vscode.TextEditor, line: number): boolean {
+  return selections.some(({ active }) => active.line === line && active.character > 0);
 }
 
 /** Sticky scroll does not redraw a pinned line for a new decoration, but does when the style of line numbers changes. */
@@ -71,10 +76,19 @@ function redrawStickyScroll({ options }: vscode.TextEditor): void {
 }
 
 function decorationOf({ line, text, tone }: LineSummary): vscode.DecorationOptions {
-  // CSS would run ordinary spaces together.
-  const contentText = shortened(text, MAX_SUMMARY_LENGTH).replaceAll(' ', '\u00a0');
   return {
     range: new vscode.Range(line, 0, line, 0),
-    renderOptions: { before: { contentText, color: new vscode.ThemeColor(TONES[tone]) } },
+    // CSS would run ordinary spaces together.
+    renderOptions: { before: { contentText: text.replaceAll(' ', '\u00a0'), color: TONE_COLOURS[tone] } },
+  };
+}
+
+/** Hides the line's own text, and makes the line as long as its summary, so that all of that can be scrolled to. */
+function coverOf(document: vscode.TextDocument, { line, text }: LineSummary): vscode.DecorationOptions {
+  const { range } = document.lineAt(line);
+  const missing = text.length - range.end.character;
+  return {
+    range,
+    renderOptions: missing > 0 ? { after: { contentText: '\u00a0'.repeat(missing) } } : undefined,
   };
 }

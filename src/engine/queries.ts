@@ -3,12 +3,13 @@ import { describeFinding } from '../core/present/words/findings';
 import { type Alarm, alarmOf, firstOf } from '../core/findings/finding';
 import { oneLine, printable } from '../core/syntax/payloads/printable';
 import type { Zone } from '../core/present/words/times';
-import { Annotations, type LineSummary, type OutlineEntry } from '../core/present/annotations';
+import { Annotations, type OutlineEntry } from '../core/present/annotations';
 import { ObjectIndex } from '../core/present/object-index';
 import { type CondensedLine, CondensedRows, type Detail } from '../core/present/condensed';
 import { condensedPage } from '../core/present/condensed-page';
 import type { Condition } from '../core/query/filter';
-import { FoldPlan, type Folds } from '../core/present/folds';
+import { type Fold, FoldPlan, type Folds } from '../core/present/folds';
+import { type LineSummary, summariesFor } from '../core/present/line-summaries';
 import { decodedDocument, hoverMarkdown } from '../core/present/hover';
 import type { FilterTools, LogViews } from '../core/present/log-views';
 import { escapeMarkdown } from '../core/present/markdown';
@@ -73,7 +74,6 @@ export interface Page {
 /** More than this helps nobody in the Problems panel or a pick list. The job explorer has them all. */
 const MAX_PROBLEMS = 200;
 const MAX_CHOICES = 2000;
-const SUMMARY_MARGIN = 40;
 
 function once<T>(make: () => T): () => T {
   let made: T | undefined;
@@ -110,18 +110,8 @@ export class Queries {
     return this.#plan().folds(limit);
   }
 
-  /** For the folded lines, for the line that sticks above `top`, and with `around`, for each line near that range that stays in sight. */
-  summaries(
-    zone: Zone,
-    folded: readonly number[],
-    around: readonly [number, number] | undefined,
-    top: number,
-  ): LineSummary[] {
-    const annotations = this.#annotations(zone);
-    const heads = around ? annotations.headsAround(this.#plan(), around[0], around[1], SUMMARY_MARGIN) : [];
-    return annotations.summariesOf(this.#plan(), [
-      ...new Set([...folded, ...heads, ...this.#plan().cycleStartsAbove(top)]),
-    ]);
+  summaries(zone: Zone, visible: readonly Fold[], isCollapsed: boolean): LineSummary[] {
+    return summariesFor(this.#annotations(zone), this.#plan(), visible, isCollapsed);
   }
 
   outline(zone: Zone): OutlineEntry[] {

@@ -54,29 +54,13 @@ describe('Collapse reconcile loops', () => {
     await (await editorPage()).locator('.monaco-breadcrumbs', { hasText: 'alpha, cycle 3 of 20' }).waitFor();
   });
 
-  it('keeps the start of a long summary in sight', async () => {
-    await openLog(
-      text(times(4, (n) => reconcile(n, 'alpha', `looking ${'far '.repeat(40)}`, `and ${'wide '.repeat(40)}`))),
-    );
-    const lines = (await editorPage()).locator('.editor-group-container.active .lines-content');
-    const scrolledBy = async () => -parseInt(await lines.evaluate((element) => element.style.left));
-    await run('collapse');
-    await eventually(async () => (await drawnSummaries()).length > 0);
-    await eventually(async () => {
-      await vscode.commands.executeCommand('cursorEnd');
-      return (await scrolledBy()) > 0;
-    });
-    await vscode.commands.executeCommand('cursorTop');
-    await eventually(async () => (await scrolledBy()) === 0);
-  });
-
   it('names the cycle in sticky scroll', async () => {
     await openLog(text(times(4, (n) => reconcile(n, 'alpha', ...times(60, (step) => `step ${step}`)))));
     const spans = (await editorPage()).locator(
       '.editor-group-container.active .sticky-line-content span[class*="ced-"]',
     );
     for (const [lineNumber, cycle] of [
-      [90, /alpha +cycle 2 of 4/],
+      [90, /alpha .*cycle 2 of 4/],
       [150, /cycle 3 of 4/],
       [210, /cycle 4 of 4/],
     ] as const) {

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import { steady, text } from '../support/lines';
-import { eventually } from './support';
-import { closeEverything, openLog, run, statusText, withSetting, writeFile } from './support/logs';
+import { ORDINARY_LOGS } from '../support/ordinary-logs';
+import { editorPage, eventually } from './support';
+import { closeEverything, openAsUser, openLog, reopen, run, statusText, withSetting, writeFile } from './support/logs';
 
 const log = text(steady(0, 5, 1));
+const shop = text(ORDINARY_LOGS['a web shop']);
 
 /** Opening a real log after the others shows that their turn has passed. */
 async function languagesOf(...uris: vscode.Uri[]) {
@@ -47,13 +49,14 @@ describe('recognition', () => {
 
   it('leaves other files alone', async () => {
     const access = '10.0.0.1 - - [05/Mar/2024:10:15:30 +0000] "GET / HTTP/1.1" 200 512 "-" "curl"\n'.repeat(9);
-    const chat = '{"message":"hello"}\n'.repeat(9);
     const languages = await languagesOf(
       writeFile('e.log', ''),
       writeFile('access.log', access),
-      writeFile('c.jsonl', chat),
+      writeFile('chat.jsonl', text(ORDINARY_LOGS['a chat about Kubernetes'])),
+      writeFile('game.log', text(ORDINARY_LOGS['a game'])),
+      writeFile('shop.log', shop),
     );
-    assert.deepEqual(languages, ['log', 'log', 'jsonl']);
+    assert.deepEqual(languages, ['log', 'log', 'jsonl', 'log', 'log']);
   });
 
   it("respects the user's choice of language, and obeys the command", async () => {
@@ -64,6 +67,20 @@ describe('recognition', () => {
     await vscode.window.showTextDocument(document);
     await run('readAsLog');
     assert.equal(document.languageId, 'loopfold');
+  });
+
+  it('collapses an ordinary log on request', async () => {
+    await vscode.window.showTextDocument(writeFile('shop.log', shop));
+    await run('collapse');
+    await eventually(async () => assert.match(await statusText(), /shop.log: .*json/));
+  });
+
+  it('keeps Plain Text for a file that is opened again', async () => {
+    const document = await openAsUser(writeFile('a.log', log));
+    await vscode.languages.setTextDocumentLanguage(document, 'plaintext');
+    await reopen(document);
+    await (await editorPage()).locator('.statusbar-item', { hasText: 'Plain Text' }).waitFor();
+    assert.deepEqual(await languagesOf(document.uri), ['plaintext']);
   });
 
   it('respects a file association', () =>

@@ -32,7 +32,9 @@ describe('the verdict', () => {
     assert.match(await statusText(), /FAILING/);
     await (await find('.statusbar-item.error-kind[id$="loopfold.status"]')).waitFor();
     const message = await find('.part.sidebar .message');
-    await eventually(async () => assert.match(await message.innerText(), /^FAILING: beta: the disk is full/));
+    await eventually(async () =>
+      assert.match(await message.innerText(), /^operator.log · FAILING: beta: the disk is full/),
+    );
     assert.equal(await message.locator('a, .codicon').count(), 0);
     await treeRow('the cache is cold');
     assert.match(

@@ -3,7 +3,7 @@ import { WIDTH } from '../../src/core/present/overview';
 import type { Bookmark } from '../../src/engine/bookmarks';
 import { analyse, analyseFiles } from '../support/analyse';
 import { failure, reconcile, steady, text, times, zap } from '../support/lines';
-import { PLAIN_VIEW, queriesOf } from '../support/queries';
+import { collapsedSummaries, PLAIN_VIEW, queriesOf } from '../support/queries';
 
 /** From 0: alpha's cycles are lines 0 to 17 and 20 to 37, and beta fails on line 19. */
 const lines = [...steady(0, 6, 1), ...reconcile(170, 'beta', failure('the disk is full')), ...steady(180, 6, 2)];
@@ -45,7 +45,7 @@ describe("the editor's queries", () => {
 
   it('sum up each folded line, and outline the cycles', () => {
     const starts = queries.folds(5000).stretches.map(([start]) => start);
-    const summaries = queries.summaries('utc', starts, undefined, 0);
+    const summaries = collapsedSummaries(queries);
     for (const start of starts) assert.match(summaries.find(({ line }) => line === start)!.text, /alpha/);
     const around = queries.outline('utc').filter(({ lines: [start, end] }) => start <= 19 && 19 <= end);
     assert.match(around.map(({ name }) => name).join(), /beta/);
@@ -81,7 +81,7 @@ describe("the editor's queries", () => {
         asked.tree('utc', section.path)[0].icon,
         asked.problems('utc')[0].alarm,
         asked.timeline({ slices: 10, firstLane: 0, laneCount: 1 }).lanes[0].findings[0].alarm,
-        asked.summaries('utc', [0], undefined, 0)[0].tone,
+        collapsedSummaries(asked)[0].tone,
       ];
     };
     assert.deepEqual(alarmsOf(failures), ['FAILING', 'Still wrong', 'error', 'error', 'error', 'error']);

@@ -1,6 +1,7 @@
 import { Byte, byteSet, skipWhile } from '../bytes/ascii';
 import type { Slab } from '../bytes/slab';
 import { NO_PROFILE_KEYS } from '../syntax/formats/keys';
+import type { Line } from '../syntax/formats/line';
 import { Clock } from '../syntax/formats/stamp';
 import { type Layout, PLAIN_LAYOUT } from '../syntax/wrappers/wrapping';
 import { LineReader } from './line-reader';
@@ -67,6 +68,14 @@ export function isOperatorLog(head: Slab, length: number): boolean {
   const isTelling = everydayRecords === 0 || KUBERNETES_WORDS.test(head.text(0, length));
   const count = isTelling ? records : records - everydayRecords;
   return count >= 3 || (count > 0 && count * 4 >= lines);
+}
+
+/** Each line of a file's start, out of its wrappers. One object stands for them all in turn. */
+export function* linesOfHead(head: Slab, length: number): Generator<Line> {
+  const { layout } = bestSurvey(head, length);
+  const reader = readerFor(layout);
+  for (const lines = new LineSplitter(head, 0, length, layout.prettyIndent); lines.step(); yield reader.line)
+    reader.read(head, lines.start, lines.end, lines.hasColour);
 }
 
 /** Whether a line is a record from its very start, and not the rest of one that was cut. */

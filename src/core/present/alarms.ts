@@ -32,9 +32,8 @@ export class Alarms {
     }
   }
 
-  /** The tone of the worst of some places in `findings`. */
-  toneOf(...ranks: number[]): Tone {
-    const severities = ranks.filter((rank) => rank !== NONE).map((rank) => this.findings[rank].severity);
-    return severities.includes('error') ? 'error' : severities.length > 0 ? 'warning' : 'plain';
+  /** For a place in `findings`, or NONE. */
+  toneOf(rank: number): Tone {
+    return rank === NONE ? 'plain' : this.findings[rank].severity === 'error' ? 'error' : 'warning';
   }
 }

@@ -12,7 +12,9 @@ export interface RowText {
   readonly parts: readonly Phrase[];
 }
 
-export type Tone = 'error' | 'warning' | 'plain';
+/** The worst first. */
+export const TONES = ['error', 'warning', 'plain'] as const;
+export type Tone = (typeof TONES)[number];
 
 /** A stretch of a line to set off, for a surface with no grammar of its own. */
 export interface Accent {
@@ -21,7 +23,7 @@ export interface Accent {
   readonly style: Tone | 'count' | 'place';
 }
 
-export function toneOf(parts: readonly Phrase[]): Tone {
+function toneOf(parts: readonly Phrase[]): Tone {
   if (parts.some(({ flag }) => flag === 'error' || flag === 'fatal')) return 'error';
   return parts.some(({ flag }) => flag) ? 'warning' : 'plain';
 }

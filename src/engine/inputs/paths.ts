@@ -46,10 +46,10 @@ export function openPaths(paths: readonly string[], following: Following): Opene
   return { inputs, notes };
 }
 
-/** Whether a file begins like a log in one of our formats. */
-export function isOperatorLogFile(path: string): boolean {
+/** Whether a file begins like a log in one of our formats, or passes a stricter test of its start. */
+export function isOperatorLogFile(path: string, test = isOperatorLog): boolean {
   const text = new Uint8Array(utf8Head(headOf(path, HEAD_BYTES)).subarray(0, HEAD_BYTES));
-  return isOperatorLog(new Slab(text.buffer), text.length);
+  return test(new Slab(text.buffer), text.length);
 }
 
 function headOf(path: string, length: number): Buffer {
@@ -69,7 +69,7 @@ function logsIn(folder: string, notes: string[]): string[] {
       statSync(path, { throwIfNoEntry: false })?.isFile() &&
       statSync(path).size > 0,
   );
-  const logs = candidates.filter(isOperatorLogFile);
+  const logs = candidates.filter((path) => isOperatorLogFile(path));
   if (logs.length === 0) throw new Refusal(`${folder} holds no log in a format that Loopfold knows`);
   if (logs.length < candidates.length)
     notes.push(

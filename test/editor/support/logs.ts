@@ -27,6 +27,21 @@ export async function openLog(content: string | Uint8Array, name = 'operator.log
   return editor;
 }
 
+/** Opens a file as the Explorer does. The editor keeps a document alive for minutes once an extension has opened it. */
+export async function openAsUser(uri: vscode.Uri, language = 'loopfold'): Promise<vscode.TextDocument> {
+  await run('vscode.open', uri, { preview: false });
+  await eventually(() => frontDocument().uri.path === uri.path && frontDocument().languageId === language);
+  return frontDocument();
+}
+
+/** Closes the tab in front, and opens its file as a new document. */
+export async function reopen(document: vscode.TextDocument): Promise<void> {
+  const { uri, languageId } = document;
+  await run('workbench.action.closeActiveEditor');
+  await eventually(() => document.isClosed);
+  await openAsUser(uri, languageId);
+}
+
 export async function statusText(): Promise<string> {
   const page = await editorPage();
   return (await page.locator('.statusbar-item[id$="loopfold.status"]').allTextContents()).join('');
@@ -73,10 +88,10 @@ export async function summariesIn(spans: Locator): Promise<string[]> {
   return texts.filter((text) => text !== 'none').map((text) => text.replaceAll('\u00a0', ' '));
 }
 
-/** The fold summaries drawn in the active editor. */
-export async function drawnSummaries(): Promise<string[]> {
+/** The fold summaries drawn in the active editor, or in the group that a selector picks. */
+export async function drawnSummaries(group = '.active'): Promise<string[]> {
   const page = await editorPage();
-  return summariesIn(page.locator('.editor-group-container.active .view-lines .view-line span[class*="ced-"]'));
+  return summariesIn(page.locator(`.editor-group-container${group} .view-lines .view-line span[class*="ced-"]`));
 }
 
 export async function treeRow(text: string | RegExp) {

@@ -2,7 +2,7 @@ import type { BuiltInProfile } from '../built-in';
 
 export const helm: BuiltInProfile = {
   name: 'Helm operators',
-  signs: 'helm\\.controller|Reconciled release',
+  signs: 'helm\\.controller|Reconciled release|helmrelease=',
   rules: [
     {
       sample:

@@ -3,7 +3,7 @@ import type { BuiltInProfile } from '../built-in';
 
 export const paddle: BuiltInProfile = {
   name: 'Paddle operator',
-  signs: 'PaddleJob|paddlejob',
+  signs: 'PaddleJob|paddlejob|Paddle/go/master',
   objectKeys: { paddlejob: 'PaddleJob' },
   rules: [
     {
