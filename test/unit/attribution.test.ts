@@ -117,6 +117,13 @@ describe('a record that names nothing', () => {
     assert.equal(cyclesOf(lines).at(-1), 'a');
   });
 
+  it('does not go to a controller that interrupts a cycle which the log cuts off', () => {
+    const other = (seconds: number) => zap(seconds, 'reconciling the budgets', { logger: 'budget-controller' });
+    const own = (seconds: number) => zap(seconds, 'reconciling in namespace "demo"', { logger: 'widget-controller' });
+    const lines = [zap(0, 'hello', about('demo')), own(0), other(1), own(60), other(61), zap(61, 'wrote a file')];
+    assert.equal(cyclesOf(lines), '.abcd.');
+  });
+
   it('stays in its cycle after a pause, if the cycle goes on', () => {
     const lines = [start(0, 'a'), zap(8, 'keys were made'), zap(9, 'stored', about('a'))];
     assert.equal(cyclesOf(lines), 'aaa');

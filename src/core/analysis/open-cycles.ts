@@ -253,10 +253,22 @@ export class OpenCycles {
     const isOthers = host && ((parents.length > 0 && !isShared) || (object !== NONE && isStranger(list[object], host)));
     if (isOthers || !isOpen(latest) || (problem && isNear && this.#isFailureContested(latest, record, controller)))
       return false;
+    if (!host && controller === 0 && this.#hasInterrupted(latest, record)) return false;
     if (isNear) this.#join(latest, record, Tie.Near);
     else if (!problem && latest === process.latest && this.#isWithin(latest, record, NEARBY_BEFORE_END))
       process.inPause.push(record);
     return isNear;
+  }
+
+  /** A controller that speaks up while another is busy does not take over that one's lines. */
+  #hasInterrupted(loop: Loop, record: number): boolean {
+    const { earlier } = loop.process;
+    return (
+      earlier !== undefined &&
+      this.#log.tables.areStrangers(earlier.controller, loop.controller) &&
+      !this.#cycles.has(earlier.cycle, CycleFlag.Ended) &&
+      this.#isWithin(earlier, record, NEARBY)
+    );
   }
 
   /** A cycle that the log cuts off never shows that it was still open, and a failure is too grave to guess at. */
