@@ -55,15 +55,11 @@ export function registerFilters(places: Places, condensed: CondensedView): vscod
   }
 
   async function add(log: OpenLog, { type, label, example }: FilterKind, exclude: boolean): Promise<void> {
-    const choices =
-      type === 'level'
-        ? LEVELS.slice(1)
-        : type === 'object' || type === 'controller'
-          ? await log.ask('choices', type)
-          : undefined;
-    const value = choices
-      ? await pickOrType(label, choices)
-      : await vscode.window.showInputBox({ title: label, prompt: example });
+    const value = await (type === 'level'
+      ? vscode.window.showQuickPick(LEVELS.slice(1), { title: label })
+      : type === 'object' || type === 'controller'
+        ? pickOrType(label, await log.ask('choices', type))
+        : vscode.window.showInputBox({ title: label, prompt: example }));
     const isSingle = !KINDS.find((kind) => kind.type === type)?.canExclude;
     if (value)
       await apply(log, [

@@ -2,6 +2,7 @@ import { createBirpc } from 'birpc';
 import { parentPort, workerData } from 'node:worker_threads';
 import { LogService } from './log-service';
 import type { HostFunctions, WorkerFunctions, WorkerSetup } from './protocol';
+import { reasonOf } from './reason';
 
 const port = parentPort!;
 const functions: WorkerFunctions = {
@@ -17,5 +18,7 @@ const host = createBirpc<HostFunctions, WorkerFunctions>(functions, {
   post: (message) => port.postMessage(message),
   on: (listener) => port.on('message', listener),
   eventNames: ['changed', 'progress', 'failed', 'warn'],
+  // Only an error's message crosses to the other thread.
+  onFunctionError: (error) => void ('errno' in error && (error.message = reasonOf(error))),
 });
 const service: LogService = new LogService(workerData as WorkerSetup, host);

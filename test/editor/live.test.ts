@@ -1,20 +1,9 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, renameSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { requireKubectl, FakeCluster } from '../support/fake-cluster';
-import { iso, steady, text, times } from '../support/lines';
-import { editorPage, eventually } from './support';
-import {
-  closeEverything,
-  cursorLine,
-  frontDocument,
-  notification,
-  pick,
-  putCursor,
-  run,
-  withSetting,
-  writeFile,
-} from './support/logs';
+import { steady, text, times } from '../support/lines';
+import { eventually } from './support';
+import { closeEverything, cursorLine, frontDocument, putCursor, run, writeFile } from './support/logs';
 
 const viewShows = (pattern: RegExp) => eventually(() => assert.match(frontDocument().getText(), pattern));
 const isOnScreen = (word: string) =>
@@ -68,53 +57,4 @@ describe('following a file', () => {
     await run('open', writeFile('whole.log', whole));
     assert.equal(rowsOf(followed.getText()), rowsOf(frontDocument().getText()));
   });
-});
-
-describe('opening from a cluster', () => {
-  let kubectl: string;
-  let cluster: FakeCluster;
-  const environment = { ...process.env };
-  before(function () {
-    kubectl = requireKubectl(this);
-  });
-  beforeEach(async () => {
-    cluster = await FakeCluster.start();
-    Object.assign(process.env, cluster.env);
-  });
-  afterEach(async () => {
-    await closeEverything();
-    await cluster.stop();
-    for (const key of Object.keys(cluster.env)) delete process.env[key];
-    Object.assign(process.env, environment);
-  });
-
-  it("follows a pod's log, and ends kubectl when the view closes", () =>
-    withSetting('loopfold.kubectlPath', kubectl, async () => {
-      const pod = cluster.addPod('operator-0');
-      for (const line of steady(0, 3, 1)) pod.log(iso(0), line);
-      const opening = run('openFromCluster');
-      const page = await editorPage();
-      for (const title of ['Choose a context', 'Namespace in']) {
-        await page
-          .locator('.quick-input-widget:visible')
-          .filter({ has: page.getByPlaceholder(title).or(page.getByText(title)) })
-          .waitFor();
-        await page.keyboard.press('Enter');
-      }
-      await pick('manager');
-      await pick('Follow');
-      await opening;
-      await viewShows(/3 cycles in 1 run/);
-      for (const line of steady(90, 2, 2)) pod.log(iso(90), line);
-      await viewShows(/ready 1→2/);
-      assert.equal(pod.followers.size, 1);
-      await closeEverything();
-      await eventually(() => pod.followers.size === 0);
-    }));
-
-  it('names the cause when there is no kubectl', () =>
-    withSetting('loopfold.kubectlPath', 'no-such-kubectl', async () => {
-      await run('openFromCluster');
-      await notification(/kubectl/);
-    }));
 });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -68,6 +68,22 @@ export class FakeCluster {
     return cluster;
   }
 
+  /** Makes kubectl run `script` in Node for its credentials. No request gets past that. */
+  useLoginPlugin(script: string, interactiveMode = 'IfAvailable'): void {
+    const config = JSON.parse(readFileSync(this.env.KUBECONFIG, 'utf8'));
+    const exec = {
+      apiVersion: 'client.authentication.k8s.io/v1',
+      interactiveMode,
+      command: process.execPath,
+      args: ['--eval', script],
+    };
+    config.users = [{ name: 'reader', user: { exec } }];
+    config.contexts[1].context.user = 'reader';
+    // kubectl asks for credentials only when the address is a secure one.
+    config.clusters[0].cluster.server = config.clusters[0].cluster.server.replace('http:', 'https:');
+    writeFileSync(this.env.KUBECONFIG, JSON.stringify(config));
+  }
+
   addPod(name: string, deployment?: string): FakePod {
     const pod = new FakePod(name, deployment);
     this.#pods.set(name, pod);
@@ -123,7 +139,7 @@ export class FakeCluster {
     }
     const item = collection?.items.get(name);
     if (!item) return refuse(404, 'NotFound', `${plural} "${name}" not found`);
-    return log ? this.#pods.get(name)!.serveLog(url.searchParams, response) : reply(item);
+    return log ? void this.#pods.get(name)!.serveLog(url.searchParams, response) : reply(item);
   }
 
   #collection(plural: string, namespace: string) {

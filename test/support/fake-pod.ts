@@ -17,6 +17,7 @@ export class FakePod {
   waitingReason: string | undefined;
   /** The kubelet's complaint, sent in place of the log. */
   nodeFailure: string | undefined;
+  #answers: Promise<void> = Promise.resolve();
   readonly followers = new Set<ServerResponse>();
   /** One log for each start of the container. */
   readonly #logs: string[][] = [[]];
@@ -32,6 +33,13 @@ export class FakePod {
     this.#logs.at(-1)!.push(line);
     for (const follower of this.followers) follower.write(line);
     return line;
+  }
+
+  /** Keeps requests for the log waiting until the function that it returns is called. */
+  stall(): () => void {
+    let answer!: () => void;
+    this.#answers = new Promise((resolve) => (answer = resolve));
+    return answer;
   }
 
   /** Ends the connections: `abruptly` like a lost network, `cleanly` like a proxy's timeout. */
@@ -53,7 +61,8 @@ export class FakePod {
     this.disconnect('cleanly');
   }
 
-  serveLog(query: URLSearchParams, response: ServerResponse): void {
+  async serveLog(query: URLSearchParams, response: ServerResponse): Promise<void> {
+    await this.#answers;
     const previous = query.get('previous') === 'true';
     const since = Date.parse(query.get('sinceTime') ?? '1970-01-01T00:00:00Z');
     const lines = this.#logs.at(previous ? -2 : -1)!.filter((line) => Date.parse(line.split(' ')[0]) >= since);
@@ -65,15 +74,19 @@ export class FakePod {
     response.on('close', () => this.followers.delete(response));
   }
 
-  manifest(namespace: string): object {
+  status(): object {
     const restartCount = this.#logs.length - 1;
-    const owner = { apiVersion: 'apps/v1', kind: 'ReplicaSet', name: `${this.deployment}-${TEMPLATE_HASH}`, uid: '1' };
     const manager = {
       name: 'manager',
       restartCount,
       state: this.waitingReason ? { waiting: { reason: this.waitingReason } } : { running: {} },
       lastState: restartCount > 0 ? { terminated: { exitCode: 2 } } : {},
     };
+    return { phase: this.phase, containerStatuses: [manager] };
+  }
+
+  manifest(namespace: string): object {
+    const owner = { apiVersion: 'apps/v1', kind: 'ReplicaSet', name: `${this.deployment}-${TEMPLATE_HASH}`, uid: '1' };
     return {
       apiVersion: 'v1',
       kind: 'Pod',
@@ -85,7 +98,7 @@ export class FakePod {
         ownerReferences: this.deployment ? [owner] : undefined,
       },
       spec: podTemplate.spec,
-      status: { phase: this.phase, containerStatuses: [manager] },
+      status: this.status(),
     };
   }
 }

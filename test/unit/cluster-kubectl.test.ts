@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kubectl } from '../../src/engine/cluster/kubectl';
+import { eventually } from '../editor/support/eventually';
+import { isRunning } from '../support/processes';
 import { FakeCluster, requireKubectl } from '../support/fake-cluster';
 
 describe('browsing a cluster with kubectl', () => {
@@ -14,7 +16,7 @@ describe('browsing a cluster with kubectl', () => {
   });
   beforeEach(async () => {
     cluster = await FakeCluster.start();
-    kubectl = new Kubectl(executable, cluster.env);
+    kubectl = new Kubectl(executable, { env: cluster.env });
   });
   afterEach(() => cluster.stop());
 
@@ -58,7 +60,7 @@ describe('browsing a cluster with kubectl', () => {
   });
 
   it('says when there is no kubectl', async () => {
-    const missing = new Kubectl(join(cluster.env.HOME, 'kubectl'), cluster.env);
+    const missing = new Kubectl(join(cluster.env.HOME, 'kubectl'));
     await assert.rejects(missing.contexts(), { problem: 'no-kubectl', message: /^kubectl was not found/ });
   });
 
@@ -72,20 +74,40 @@ describe('browsing a cluster with kubectl', () => {
     await assert.rejects(kubectl.namespaces('fake'), { problem: 'login', message: /Log in again/ });
   });
 
-  it('says when the login plugin fails', async () => {
-    const config = JSON.parse(readFileSync(cluster.env.KUBECONFIG, 'utf8'));
-    const exec = {
-      apiVersion: 'client.authentication.k8s.io/v1',
-      interactiveMode: 'Never',
-      command: process.execPath,
-      args: ['--eval', 'process.exit(1)'],
-    };
-    config.users = [{ name: 'reader', user: { exec } }];
-    config.contexts[1].context.user = 'reader';
-    // kubectl asks for credentials only when the address is a secure one.
-    config.clusters[0].cluster.server = config.clusters[0].cluster.server.replace('http:', 'https:');
-    writeFileSync(cluster.env.KUBECONFIG, JSON.stringify(config));
-    await assert.rejects(kubectl.namespaces('fake'), { problem: 'login' });
+  describe('with a login plugin', () => {
+    const WAITS = `console.error('Enter the code ' + process.pid); setInterval(() => {}, 1000)`;
+
+    it('quotes one that fails, once', async () => {
+      cluster.useLoginPlugin(`console.error('The SSO session has expired.'); process.exit(7)`);
+      const message = /^The login plugin failed: "The SSO session has expired\." \(executable .* exit code 7\)/;
+      await assert.rejects(kubectl.namespaces('fake'), { problem: 'login', message });
+    });
+
+    it('says that one needs a terminal', async () => {
+      cluster.useLoginPlugin('', 'Always');
+      await assert.rejects(kubectl.namespaces('fake'), { problem: 'login', message: /needs a terminal/ });
+    });
+
+    it('passes on what one asks, and ends it on abort', async () => {
+      cluster.useLoginPlugin(WAITS);
+      const [abort, prompts] = [new AbortController(), [] as (string | undefined)[]];
+      const asking = new Kubectl(executable, { env: cluster.env, onPrompt: (prompt) => prompts.push(prompt) });
+      const failed = assert.rejects(asking.namespaces('fake', abort.signal), { name: 'AbortError' });
+      const plugin = await eventually(() => Number(/^Enter the code (\d+)$/.exec(prompts[0]!)![1]));
+      assert.ok(isRunning(plugin));
+      abort.abort();
+      await failed;
+      assert.deepEqual(prompts.slice(1), [undefined]);
+      await eventually(() => !isRunning(plugin));
+    });
+
+    it('gives up on one that waits for ever', async () => {
+      cluster.useLoginPlugin(WAITS);
+      const impatient = new Kubectl(executable, { env: cluster.env, answerTimeMs: 3000 });
+      await assert.rejects(impatient.workloads('fake', 'operators'), {
+        message: / in 3 s\. .*login|^The login.* in 3 s/,
+      });
+    });
   });
 
   it('says when the cluster cannot be reached', async () => {

@@ -1,9 +1,8 @@
 import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
-import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
+import { freePort } from '../free-port.mjs';
 import { projectRoot } from '../paths.mjs';
 import { findChromium } from './chromium.mjs';
 import { findEditor } from './find-editor.mjs';
@@ -84,12 +83,4 @@ async function bundleEntry(entry, folder, resultFile) {
   });
   symlinkSync(join(projectRoot, 'node_modules'), join(folder, 'node_modules'), 'junction');
   return outfile;
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }

@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isProblem } from './cluster-error';
+import type { Patience } from './time-order';
 
-export interface Pace {
+export interface Pace extends Patience {
   readonly firstDelayMs: number;
   readonly longestDelayMs: number;
   /** Failures in a row after which the cluster is given up. */
@@ -9,7 +10,13 @@ export interface Pace {
 }
 
 /** Rides out about five minutes: a VPN that reconnects, or a control plane that is upgraded. */
-export const DEFAULT_PACE: Pace = { firstDelayMs: 250, longestDelayMs: 10_000, attempts: 35 };
+export const DEFAULT_PACE: Pace = {
+  firstDelayMs: 250,
+  longestDelayMs: 10_000,
+  attempts: 35,
+  holdMs: 1000,
+  stragglerMs: 30_000,
+};
 
 /** Decides whether to try again, and waits longer each time that nothing came of it. */
 export class Backoff {

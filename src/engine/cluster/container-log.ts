@@ -1,25 +1,22 @@
 import { ClusterError } from './cluster-error';
 import type { Kubectl, LogRequest } from './kubectl';
-import { hasTimestamp, ResumePoint } from './resume-point';
+import { ResumePoint, timeOf } from './resume-point';
 
-type Container = Omit<LogRequest, 'previous' | 'sinceTime'>;
+type Container = Omit<LogRequest, 'part' | 'sinceTime'>;
 
 /** One container's log, read over any number of connections and written once, in whole lines. */
 export class ContainerLog {
   readonly #resumePoint = new ResumePoint();
   readonly #kubectl: Kubectl;
-  readonly #prefix: string;
-  readonly #write: (bytes: Uint8Array) => void;
+  readonly #write: (lines: readonly string[]) => void;
   #linesWritten = 0;
 
   constructor(
     kubectl: Kubectl,
     readonly source: Container,
-    prefix: string,
-    write: (bytes: Uint8Array) => void,
+    write: (lines: readonly string[]) => void,
   ) {
     this.#kubectl = kubectl;
-    this.#prefix = prefix;
     this.#write = write;
   }
 
@@ -31,8 +28,8 @@ export class ContainerLog {
    * Reads until the connection ends. What is left after the last newline is dropped, as the next connection
    * brings that line whole, unless the container is known to have stopped.
    */
-  async read(instance: 'running' | 'stopped' | 'previous', signal: AbortSignal): Promise<void> {
-    const request = { ...this.source, previous: instance === 'previous', sinceTime: this.#resumePoint.reconnect() };
+  async read(part: LogRequest['part'], signal: AbortSignal, hasStopped = part === 'previous'): Promise<void> {
+    const request = { ...this.source, part, sinceTime: this.#resumePoint.reconnect() };
     let unfinished = '';
     for await (const chunk of this.#kubectl.log(request, signal)) {
       // Latin-1 gives one character a byte, so any bytes come through unchanged.
@@ -42,8 +39,8 @@ export class ContainerLog {
       this.#writeNew(lines);
     }
 
-    if (hasTimestamp(unfinished)) {
-      if (instance !== 'running') this.#writeNew([unfinished]);
+    if (timeOf(unfinished)) {
+      if (hasStopped) this.#writeNew([unfinished]);
     } else if (/^[a-z]/i.test(unfinished)) {
       // The node reports its own failures in the body of a successful reply, with no timestamp.
       throw new ClusterError('log-gone', `The node could not read the log of pod ${request.pod}: ${unfinished}`);
@@ -54,6 +51,6 @@ export class ContainerLog {
     const fresh = lines.filter((line) => this.#resumePoint.admit(line));
     if (fresh.length === 0) return;
     this.#linesWritten += fresh.length;
-    this.#write(Buffer.from(fresh.map((line) => `${this.#prefix}${line}\n`).join(''), 'latin1'));
+    this.#write(fresh);
   }
 }

@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
-import { ClusterError, diagnose, isProblem } from './cluster-error';
+import { setTimeout as delay } from 'node:timers/promises';
+import { ClusterError, diagnose, diagnoseSilence, isProblem, promptIn } from './cluster-error';
+import { startGroup } from './process-group';
 import { belongsTo, containerNames, type Deployment, type Named, type Pod } from './resources';
 
 export interface Scope {
@@ -31,9 +32,17 @@ export interface Workload extends Named {
 export interface LogRequest extends Scope {
   readonly pod: string;
   readonly container: string;
-  /** The container before the last restart is read to its end; the current one is followed. */
-  readonly previous: boolean;
+  /** `previous` is the container before the last restart. Only `follow` waits for more. */
+  readonly part: 'previous' | 'so far' | 'follow';
   readonly sinceTime?: string;
+}
+
+export interface KubectlOptions {
+  /** Replaces this process's environment. */
+  readonly env?: NodeJS.ProcessEnv;
+  readonly answerTimeMs?: number;
+  /** Gets what a login plugin asks of the user while kubectl waits for it, and then undefined. */
+  readonly onPrompt?: (prompt: string | undefined) => void;
 }
 
 interface KubeConfig {
@@ -43,6 +52,12 @@ interface KubeConfig {
 
 /** Without it kubectl waits on a silent server for ever. */
 const REQUEST_TIMEOUT = '--request-timeout=20s';
+/** kubectl's own timeout leaves out the login. This gives time for one in a browser. */
+const ANSWER_TIME_MS = 60_000;
+/** What kubectl says as it fails is no prompt, and it has ended by then. */
+const PROMPT_DELAY_MS = 500;
+/** A browser that a login plugin started can hold standard error open for good. */
+const LAST_WORDS_MS = 1000;
 /** The cause of a failure is at the end of what kubectl says. */
 const KEPT_STDERR_CHARACTERS = 16_384;
 
@@ -52,12 +67,11 @@ const KEPT_STDERR_CHARACTERS = 16_384;
  */
 export class Kubectl {
   readonly #executable: string;
-  readonly #env: NodeJS.ProcessEnv | undefined;
+  readonly #options: KubectlOptions;
 
-  /** `env` replaces this process's environment. */
-  constructor(executable: string, env?: NodeJS.ProcessEnv) {
+  constructor(executable: string, options: KubectlOptions = {}) {
     this.#executable = executable;
-    this.#env = env;
+    this.#options = options;
   }
 
   /** The current context comes first. */
@@ -82,10 +96,10 @@ export class Kubectl {
 
   /** Deployments, then pods. A user who may list only pods gets those. */
   async workloads(context: string, namespace: string, signal?: AbortSignal): Promise<Workload[]> {
-    const [deployments = [], pods] = await Promise.all([
-      unlessForbidden(this.#list<Deployment>({ context, namespace }, ['deployments.apps'], signal)),
-      this.#list<Pod>({ context, namespace }, ['pods'], signal),
-    ]);
+    // In turn, so that the user is asked for one login, and a failure leaves nothing running.
+    const pods = await this.#list<Pod>({ context, namespace }, ['pods'], signal);
+    const deployments =
+      (await unlessForbidden(this.#list<Deployment>({ context, namespace }, ['deployments.apps'], signal))) ?? [];
     return [
       ...deployments.map(({ metadata, spec }): Workload => {
         return { kind: 'deployment', name: metadata.name, containers: containerNames(spec.template) };
@@ -107,11 +121,11 @@ export class Kubectl {
 
   /** One connection's worth of log, with a timestamp before each line. */
   log(request: LogRequest, signal: AbortSignal): AsyncIterable<Buffer> {
-    const { pod, container, previous, sinceTime } = request;
+    const { pod, container, part, sinceTime } = request;
     const args = ['logs', `pod/${pod}`, ...scopeFlags(request), `--container=${container}`, '--timestamps'];
-    args.push(previous ? '--previous' : '--follow');
+    if (part !== 'so far') args.push(`--${part}`);
     if (sinceTime) args.push(`--since-time=${sinceTime}`);
-    return this.#run(args, signal);
+    return this.#run(args, signal, part === 'follow');
   }
 
   #get<T>(scope: Scope, what: string[], signal?: AbortSignal): Promise<T> {
@@ -132,24 +146,33 @@ export class Kubectl {
   }
 
   /** Yields standard output. However the iteration ends, the process has ended by then. */
-  async *#run(args: string[], signal?: AbortSignal): AsyncGenerator<Buffer> {
+  async *#run(args: string[], signal?: AbortSignal, mayStaySilent = false): AsyncGenerator<Buffer> {
     signal?.throwIfAborted();
-    const child = spawn(this.#executable, args, {
-      env: this.#env,
-      stdio: ['ignore', 'pipe', 'pipe'],
-      windowsHide: true,
-    });
-    const closed = new Promise<number | null>((resolve) => child.once('close', resolve));
-    const stop = (): void => {
-      child.kill('SIGKILL');
-      // A login plugin that outlives kubectl would hold the pipes open.
-      child.stdout.destroy();
-      child.stderr.destroy();
-    };
+    const { env, answerTimeMs = ANSWER_TIME_MS, onPrompt } = this.#options;
+    const { child, end: stop } = startGroup(this.#executable, args, env);
+    const closed = new Promise<void>((resolve) => child.once('close', () => resolve()));
+    const exited = new Promise<number | null>((resolve) => child.once('exit', resolve));
     let stderr = '';
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-KEPT_STDERR_CHARACTERS);
     });
+
+    let silence: ClusterError | undefined;
+    let prompt = '';
+    const giveUp = (): void => {
+      silence = diagnoseSilence(stderr, answerTimeMs);
+      stop();
+    };
+    const deadline = mayStaySilent ? undefined : setTimeout(giveUp, answerTimeMs);
+    const prompting = setInterval(() => {
+      if (prompt !== promptIn(stderr)) onPrompt?.((prompt = promptIn(stderr)));
+    }, PROMPT_DELAY_MS);
+    const stopWaiting = (): void => {
+      clearTimeout(deadline);
+      clearInterval(prompting);
+      if (prompt) onPrompt?.(undefined);
+      prompt = '';
+    };
 
     signal?.addEventListener('abort', stop);
     try {
@@ -157,12 +180,18 @@ export class Kubectl {
         const reason = error.code === 'ENOENT' ? 'was not found' : `could not be started (${error.code})`;
         throw new ClusterError('no-kubectl', `kubectl ${reason}. Install it, or check the path "${this.#executable}".`);
       });
-      yield* child.stdout as AsyncIterable<Buffer>;
-      if ((await closed) !== 0) throw diagnose(stderr);
+      for await (const chunk of child.stdout as AsyncIterable<Buffer>) {
+        stopWaiting();
+        yield chunk;
+      }
+      if ((await exited) === 0) return;
+      await Promise.race([closed, delay(LAST_WORDS_MS, undefined, { ref: false })]);
+      throw diagnose(stderr);
     } catch (error) {
       signal?.throwIfAborted();
-      throw error;
+      throw silence ?? error;
     } finally {
+      stopWaiting();
       signal?.removeEventListener('abort', stop);
       stop();
       await closed;

@@ -4,6 +4,7 @@ type Labels = Readonly<Record<string, string>>;
 
 interface Metadata {
   readonly name: string;
+  readonly creationTimestamp?: string;
   readonly labels?: Labels;
   readonly annotations?: Labels;
   readonly ownerReferences?: readonly { readonly kind: string; readonly name: string }[];
@@ -60,6 +61,17 @@ export function reasonNotStarted(pod: Pod, container: string): string | undefine
   if (!status) return pod.status?.phase === 'Pending' ? 'Pending' : undefined;
   const waiting = status.state?.waiting;
   return waiting && !hasPreviousLog(pod, container) ? (waiting.reason ?? 'Waiting') : undefined;
+}
+
+/** Why the container is not running now, if it is not. */
+export function reasonWaiting(pod: Pod, container: string): string | undefined {
+  return reasonNotStarted(pod, container) ?? containerStatus(pod, container)?.state?.waiting?.reason;
+}
+
+export function oldestFirst(pods: readonly Pod[]): Pod[] {
+  return pods.toSorted((a, b) =>
+    (a.metadata.creationTimestamp ?? '').localeCompare(b.metadata.creationTimestamp ?? ''),
+  );
 }
 
 export function hasFinished(pod: Pod): boolean {

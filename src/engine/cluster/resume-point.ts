@@ -1,6 +1,6 @@
 /** A container's stdout and stderr are stamped apart, so a line can be slightly older than the one before it. */
 const OVERLAP_SECONDS = 1;
-const TIMESTAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d) /;
+const TIMESTAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(\.\d{1,6})?\d*(Z|[+-]\d\d:\d\d) /;
 
 interface Tally {
   written: number;
@@ -8,8 +8,10 @@ interface Tally {
   received: number;
 }
 
-export function hasTimestamp(line: string): boolean {
-  return TIMESTAMP.test(line);
+/** The line's timestamp, in seconds, to the microsecond: a double holds no more. */
+export function timeOf(line: string): number | undefined {
+  const match = TIMESTAMP.exec(line);
+  return (match && Date.parse(match[1] + match[3]) / 1000 + Number(match[2] ?? 0)) || undefined;
 }
 
 /**
@@ -56,6 +58,6 @@ export class ResumePoint {
 }
 
 function secondOf(line: string): number | undefined {
-  const match = TIMESTAMP.exec(line);
-  return (match && Date.parse(match[1] + match[2]) / 1000) || undefined;
+  const time = timeOf(line);
+  return time && Math.floor(time);
 }
