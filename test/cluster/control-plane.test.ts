@@ -34,7 +34,7 @@ describe('reading logs from a real control plane', function () {
   const log = (pod: FakePod, seconds: number, line: string) =>
     expected.push(`[pod/${pod.name}/manager] ${pod.log(iso(seconds), line)}`);
   async function allHasCome() {
-    await eventually(() => following.seen.text.length >= expected.join('').length);
+    await Promise.race([following.done, eventually(() => following.seen.text.length >= expected.join('').length)]);
     assert.equal(following.seen.text, expected.join(''));
   }
 

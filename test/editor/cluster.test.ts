@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FakeCluster, requireKubectl } from '../support/fake-cluster';
 import { iso, steady } from '../support/lines';
@@ -132,7 +132,7 @@ describe('opening from a cluster', () => {
       const { lines } = await followPod();
       const saveAs = async (path: string) => {
         void run('saveLog');
-        const input = await question('Save');
+        const input = (await editorPage()).locator('.quick-input-widget:visible .quick-input-box input');
         await eventually(async () => (await input.inputValue()).endsWith('operator-0.log'));
         await input.fill(path);
         await input.press('Enter');
@@ -142,11 +142,15 @@ describe('opening from a cluster', () => {
       await notification(`Saved the log as ${path}.`);
       assert.equal(readFileSync(path, 'utf8'), lines.join(''));
 
-      const link = join(workspaceFolder, 'dangling.log');
-      symlinkSync(join(workspaceFolder, 'gone', 'kept.log'), link);
-      await saveAs(link);
-      await (await editorPage()).locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-      await notification(/the log was not saved\. .*dangling\.log: no such file or directory$/);
+      await saveAs(join(workspaceFolder, 'no-such-folder', 'kept.log'));
+      await (
+        await editorPage()
+      )
+        .locator('.quick-input-widget')
+        .getByText(/Would you like to create/)
+        .waitFor();
+      await (await editorPage()).keyboard.press('Enter');
+      await notification(/the log was not saved\. .*kept\.log: no such file or directory$/);
     }),
   );
 

@@ -18,11 +18,15 @@ export const DEFAULT_PACE: Pace = {
   stragglerMs: 30_000,
 };
 
+/** An API server that has just started refuses everyone until it has read its roles. */
+const MOST_REFUSALS = 4;
+
 /** Decides whether to try again, and waits longer each time that nothing came of it. */
 export class Backoff {
   readonly #pace: Pace;
   #idleRounds = 0;
   #failures = 0;
+  #refusalsLeft = 0;
   #hasWorked: boolean;
 
   /** Until something has worked, a failure is reported at once: the user is waiting for an answer. */
@@ -34,6 +38,7 @@ export class Backoff {
   worked(): void {
     this.#hasWorked = true;
     this.#failures = 0;
+    this.#refusalsLeft = MOST_REFUSALS;
   }
 
   broughtNews(): void {
@@ -45,6 +50,7 @@ export class Backoff {
   failed(error: unknown): void {
     // A proxy that closes idle connections does so for as long as the log is quiet.
     if (isProblem(error, 'dropped')) return this.worked();
+    if (isProblem(error, 'forbidden') && this.#refusalsLeft-- > 0) return;
     const mayPass = this.#hasWorked && isProblem(error, 'unreachable', 'not-started', 'log-gone', 'other');
     if (!mayPass || ++this.#failures >= this.#pace.attempts) throw error;
   }
