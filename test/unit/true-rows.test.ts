@@ -161,13 +161,14 @@ describe('the times of a row', () => {
       zap(seconds, message, { logger: 'scheduler', schedulingCycle: 1 });
     const found = rows([
       pass(0, 'Scheduling cycle starts'),
+      pass(0, 'Waiting for heads'),
       zap(20, 'something else'),
       pass(40, 'Obtained heads'),
       pass(40, 'Scheduling cycle complete'),
     ]);
     assert.deepEqual(
       found.map((row) => row.split('  ', 2).join(' ')),
-      ['10:00:20 L2', '10:00:40 L3'],
+      ['10:00:20 L3', '10:00:40 L4'],
     );
     assert.match(found[1], /scheduler pass/);
   });
@@ -186,8 +187,8 @@ describe('a start-up', () => {
 
   it('does not count the ordinary work that begins beside it', () => {
     const work = (seconds: number) => klog(seconds, 'Looked at an item', 'I', 'work.go:9');
-    const found = text([...cues(0), ...times(60, () => work(1)), work(300)]);
-    assert.match(found, /×5 start-up lines.*\n.*Looked at an item {2}×61/);
+    const found = text([...cues(0), ...times(120, () => work(1)), work(300)]);
+    assert.match(found, /×5 start-up lines.*\n.*Looked at an item {2}×121/);
   });
 });
 

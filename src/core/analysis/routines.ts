@@ -17,7 +17,7 @@ const MIN_ORIGINS = 3;
 /** This many kinds of starting line that the process has never written are a start-up without any other sign. */
 const SURE_NEW_CUES = 5;
 /** Fewer lines of work than this do not change what a start-up's count means. */
-const MANY_LINES = 50;
+const MANY_LINES = 100;
 
 /** The routine lines of one start or one stop of a process. */
 export interface RoutineBurst {

@@ -3,8 +3,8 @@ import { CycleFlag } from '../analysis/cycle-table';
 import { type KubeObject, NONE } from '../analysis/kube-object';
 import { isOfCycles, isRoutine, RowKind } from '../analysis/own-rows';
 import { durationOf } from '../analysis/durations';
+import { endOfWait } from '../analysis/passes';
 import { pointsOfRow } from '../analysis/row-points';
-import { Mark } from '../meaning/statement';
 import type { RowText } from './row-layout';
 import { toldApart } from './lookalikes';
 import { RowMembers } from './row-members';
@@ -174,7 +174,8 @@ export class ShownRows {
     const order = new Int32Array(rows.count);
     const isCounted = new Uint8Array(cycles.count);
     const lastRepeat = new Int32Array(rows.count);
-    const opensPass = log.flagsOf(({ mark }) => mark === Mark.PassStart);
+    // By scheduler pass: the record that its row is dated by.
+    const waitEnds = new Int32Array(cycles.count);
     let rowCount = 0;
     for (let record = 0; record < log.count; record++) {
       if (shown && shown[record] === 0) continue;
@@ -182,8 +183,11 @@ export class ShownRows {
       if (row === NONE) continue;
       this.shownRecords++;
       records[row]++;
-      const next = opensPass[log.statement[record]] === 1 ? cycles.nextRecord[record] : NONE;
-      if (next !== NONE && rows.ofRecord[next] === row && this.isShown(next)) continue;
+      const cycle = cycles.ofRecord[record];
+      if (cycle !== NONE && cycles.has(cycle, CycleFlag.Pass)) {
+        const end = (waitEnds[cycle] ||= endOfWait(this.describer.analysis, cycle));
+        if (record < end && rows.ofRecord[end] === row && this.isShown(end)) continue;
+      }
       if (repeats[row] === 0) {
         first[row] = this.#last[row] = record;
         order[rowCount++] = row;
@@ -192,8 +196,8 @@ export class ShownRows {
       const kind: RowKind = rows.kind[row];
       if (kind === RowKind.Block && ownRows.ofRecord[record] !== ownRows.ofRecord[first[row]]) continue;
       if (isOfCycles(kind)) {
-        if (isCounted[cycles.ofRecord[record]] === 1) continue;
-        isCounted[cycles.ofRecord[record]] = 1;
+        if (isCounted[cycle] === 1) continue;
+        isCounted[cycle] = 1;
       }
       if (repeats[row]++ > 0) this.#nextRepeat[lastRepeat[row]] = record;
       lastRepeat[row] = record;
