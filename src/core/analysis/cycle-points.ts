@@ -8,6 +8,7 @@ import { CycleFlag } from './cycle-table';
 import { NONE } from './kube-object';
 import { lineAt, mostTelling } from './lines';
 import { Outcome } from './outcomes';
+import { endOfWait } from './passes';
 import type { Point } from './points';
 import { Predecessors } from './predecessors';
 import { type Steps, stepsOf } from './steps';
@@ -110,6 +111,8 @@ function compareSteps(
   const hasEnded = isWhole(analysis, cycle);
   // Without a subject, two cycles may be about two things.
   const isComparable = cycles.object[cycle] !== NONE || runs.followsSettledRun(cycle);
+  // A pass is dated by the end of its wait, so it quotes nothing from before.
+  const workStart = cycles.has(cycle, CycleFlag.Pass) ? endOfWait(analysis, cycle) : NONE;
   const [breaks, changed, besideStates, added]: [Point[], Point[], Point[], number[]] = [[], [], [], []];
   for (const [saying, { record, times }] of now) {
     const { mark } = log.statementOf(record);
@@ -123,7 +126,12 @@ function compareSteps(
     )
       changed.push({ type: 'times', record, before: old.times, now: times });
     const broken = sayings.breaks.get(record);
-    if (old || told.has(record) || (mark === Mark.Incidental && !broken)) continue;
+    if (
+      old ||
+      told.has(record) ||
+      ((mark === Mark.Incidental || (record < workStart && !log.statementOf(record).problem)) && !broken)
+    )
+      continue;
     const predecessor = predecessors.take(record);
     if (isToldAsState(analysis, record)) {
       const other = broken?.from ?? predecessor;
