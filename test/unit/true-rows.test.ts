@@ -29,6 +29,11 @@ describe('a row of several records', () => {
     assert.match(text(lines), /\{north-1-a, north-1-b, north-1-c\}/);
   });
 
+  it('lists the three things that one line of code keeps naming', () => {
+    const lines = times(4, (n) => ['oak', 'elm', 'ash'].map((tree) => klog(n * 60, `watering tree "${tree}" today`)));
+    assert.match(text(lines), /^[^\n]*tree "\{oak, elm, ash\}" today {2}×12[^\n]*$/);
+  });
+
   it('does not pass the usual duration for all', () => {
     assert.match(text(['1s', '1s', '0s', '1s'].map((wait, n) => klog(n, `let in after ${wait}`))), /after 0s…1s {2}×4/);
   });

@@ -1,11 +1,13 @@
 import { ensure } from '../bytes/tables';
 import { Mark } from '../meaning/statement';
 import { Guess } from '../patterns/guesses';
+import { TokenKind } from '../syntax/tokens';
 import { type Drafts, Holds, NEWS } from './drafts';
+import { MAX_LENGTH } from './episodes';
 import { type RowInputs, RowKind } from './own-rows';
 
 /** A line of code with fewer rows than this is read row by row. */
-const MIN_ROWS = { ofObjects: 3, ofOne: 4 };
+const MIN_ROWS = { ofObjects: 3, ofNames: 3, ofOne: 4 };
 /** After a longer pause, the line is news again. */
 const MAX_PAUSE = 3_600_000;
 
@@ -32,9 +34,23 @@ export function gatherVariations(inputs: RowInputs, drafts: Drafts): void {
   }
   for (const members of [...byOrigin.values()].flat()) {
     const objects = new Set(members.map((member) => loops.subjectOf[drafts.first[member]]));
-    if (objects.size >= MIN_ROWS.ofObjects || members.length >= MIN_ROWS.ofOne)
+    if (
+      objects.size >= MIN_ROWS.ofObjects ||
+      members.length >= MIN_ROWS.ofOne ||
+      isListOfNames(inputs, drafts, members)
+    )
       drafts.gather(members, RowKind.Variations);
   }
+}
+
+/** Whether rows differ only in the things that they name, and outlast a moment, whose lines are gathered as companions. */
+function isListOfNames({ log, sayings }: RowInputs, { first, last }: Drafts, members: readonly number[]): boolean {
+  if (members.length < MIN_ROWS.ofNames) return false;
+  const [head, ...rest] = members.map((member) => first[member]);
+  const differsInNames = (record: number): boolean =>
+    sayings.patternOf(record) === sayings.patternOf(head) &&
+    sayings.differingSlots(head, record).every((slot) => sayings.patterns.kind[slot] <= TokenKind.Name);
+  return members.some((member) => log.timeBetween(head, last[member]) > MAX_LENGTH) && rest.every(differsInNames);
 }
 
 /** A record's counts, phases and exit codes, which are never mere variation. */
