@@ -11,7 +11,7 @@ export function findOnPath(program) {
 
 /** The path of conda-forge's build, installed into `.cache` on first use; undefined without micromamba. */
 export function installFromConda(program, condaPackage = program) {
-  const prefix = join(cacheFolder, 'conda', condaPackage);
+  const prefix = join(cacheFolder, 'conda', condaPackage.replace('=', '-'));
   const executable = join(prefix, 'bin', program);
   if (existsSync(executable)) return executable;
 

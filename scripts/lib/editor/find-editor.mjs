@@ -1,10 +1,19 @@
 import { downloadAndUnzipVSCode } from '@vscode/test-electron';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { findOnPath, findOrInstall } from '../conda.mjs';
+import { findOnPath, findOrInstall, installFromConda } from '../conda.mjs';
 import { cacheFolder } from '../paths.mjs';
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+/** The version that `engines.vscode` names. conda-forge's one older build has Node 16, and Loopfold needs 20. */
+const OLDEST_EDITOR = 'code-server=4.99.4';
+
+export function findOldestEditor() {
+  const executable = installFromConda('code-server', OLDEST_EDITOR);
+  if (!executable) throw new Error('The oldest supported editor is installed with micromamba. Put it on PATH.');
+  return { kind: 'code-server', executable };
+}
 
 /** @returns {Promise<{ kind: 'desktop' | 'code-server', executable: string }>} */
 export async function findEditor() {

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { freePort } from '../free-port.mjs';
 import { projectRoot } from '../paths.mjs';
 import { findChromium } from './chromium.mjs';
-import { findEditor } from './find-editor.mjs';
+import { findEditor, findOldestEditor } from './find-editor.mjs';
 import { createProfile, installPackage, profileArguments } from './profile.mjs';
 
 /**
@@ -17,10 +17,11 @@ import { createProfile, installPackage, profileArguments } from './profile.mjs';
  * @param {Record<string, unknown>} [options.settings] User settings.
  * @param {{ width: number, height: number }} [options.viewport]
  * @param {Record<string, string>} [options.env] Added to the extension host's environment.
+ * @param {boolean} [options.oldest] Uses the oldest supported editor.
  * @returns What `run()` returned, by way of JSON. Rejects when it threw.
  */
-export async function runInEditor({ entry, settings, viewport = { width: 1440, height: 900 }, env }) {
-  const editor = await findEditor();
+export async function runInEditor({ entry, settings, viewport = { width: 1440, height: 900 }, env, oldest }) {
+  const editor = oldest ? findOldestEditor() : await findEditor();
   const profile = createProfile(settings);
   try {
     const extension = unpackExtension(editor, profile);
