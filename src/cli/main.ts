@@ -14,7 +14,7 @@ import { reasonOf } from '../engine/reason';
 import { compilePattern, loadRulebook } from '../engine/rules';
 import { Session } from '../engine/session';
 import { HELP, type Options, parseOptions } from './options';
-import { filterNotes, outputOf } from './outputs';
+import { ELSEWHERE, filterNotes, outputOf } from './outputs';
 import { painted, print, Progress, warn } from './terminal';
 
 const POLL_INTERVAL = 100;
@@ -65,7 +65,7 @@ async function main(options: Options): Promise<void> {
           .map(painted),
       );
     if (wasOver && options.output === 'rows') return filterNotes(views, await viewOf(views)).forEach(warn);
-    if (wasOver) return print(['\n', ...overviewOf(await viewOf(views)).map(painted)]);
+    if (wasOver) return print(['\n', ...overviewOf(await viewOf(views), ELSEWHERE).map(painted)]);
     await setTimeout(Math.max(POLL_INTERVAL, Date.now() - start));
     wasOver = isOver();
     const update = await session.update();

@@ -7,6 +7,8 @@ import { oneLine } from '../core/syntax/payloads/printable';
 import type { Options } from './options';
 import { painted, warn } from './terminal';
 
+export const ELSEWHERE = { notes: 'with --findings', findings: 'with --findings' };
+
 /** JSON leaves these raw, and a terminal would act on them. */
 const TERMINAL_CONTROLS = /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
@@ -42,10 +44,10 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       yield* [verdictLine(view), ...view.allFindings()].map(painted);
       break;
     case 'overview':
-      yield* overviewOf(view).map(painted);
+      yield* overviewOf(view, ELSEWHERE).map(painted);
       break;
     default: {
-      if (options.output === 'condensed') yield* [...overviewOf(view).map(painted), '\n'];
+      if (options.output === 'condensed') yield* [...overviewOf(view, ELSEWHERE).map(painted), '\n'];
       else filterNotes(views, view).forEach(warn);
       const rows = new CondensedRows(view.shownRows, options.detail);
       for (const line of rows.allLines(options.hiddenFields)) yield painted(line);

@@ -5,7 +5,6 @@ import { nameOf } from './log-name';
 import type { Logs } from './logs';
 import { inert, quietly } from './messages';
 import type { OpenLog } from './open-log';
-import { verdictLabel } from './verdict';
 
 /** Each state has a shape of its own, and its word in the description, so that colour is never needed. */
 const ICONS: Record<TreeIcon, readonly [icon: string, colour?: string]> = {
@@ -46,7 +45,7 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
     onDidChangeTreeData: changed.event,
     async getChildren(parent) {
       const log = parent?.log ?? logs.active;
-      const items = await quietly(log?.ask('tree', log.options.zone, parent?.path ?? []));
+      const items = await quietly(log?.ask('filteredTree', log.options, parent?.path ?? []));
       return items?.map((item) => ({ ...item, log: log! }));
     },
     getTreeItem({ log, path, label, description, tooltip, icon, bookmark, object, expansion }) {
@@ -71,7 +70,14 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
   };
   const update = (): void => {
     const log = logs.active;
-    const current = [log, log?.status, log?.stopped, log?.options.zone, log?.progress === undefined];
+    const current = [
+      log,
+      log?.status,
+      log?.stopped,
+      log?.options.zone,
+      log?.options.conditions,
+      log?.progress === undefined,
+    ];
     if (log?.progress !== undefined) say(log, `Reading… ${Math.floor(log.progress * 100)}%`);
     if (current.every((part, index) => part === shown[index])) return;
     // A growing log keeps its last verdict until the next is there, or the tree would jump.
@@ -79,7 +85,7 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
       say(log, log?.stopped);
     shown = current;
     // A message wraps, where a node would be cut at the sidebar's edge.
-    void verdictLabel(log).then((label) => {
+    void quietly(log?.status?.verdict && log.ask('filteredVerdict', log.options)).then((label) => {
       if (label && shown === current && !log?.stopped) say(log, label);
     });
     changed.fire();

@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import type { StepTarget } from '../core/present/navigation';
 import type { CondensedView } from './condensed-view';
+import { registerFindingSteps } from './finding-steps';
 import { command, hint } from './messages';
 import type { Places } from './places';
 import { moveTo } from './reading-place';
 import type { ScratchDocuments } from './scratch-documents';
 
-const TARGETS: Record<StepTarget, string> = { change: 'change', finding: 'finding', cycle: 'cycle of this object' };
+const TARGETS: Record<StepTarget, string> = { change: 'change', cycle: 'cycle of this object' };
 
 /** Next and previous change, finding and cycle, and the comparison of a cycle with the one before it. */
 export function registerNavigation(
@@ -24,9 +25,7 @@ export function registerNavigation(
       target === 'change' && editor && lines[editor.selection.active.line]?.role === 'finding' ? undefined : from;
     const record = await log.ask('step', log.options, origin, target, direction);
     if (record === undefined) return hint(`There is no ${direction === 1 ? 'later' : 'earlier'} ${TARGETS[target]}.`);
-    const line = lines.findIndex(
-      (each) => each.bookmark === record && each.role === (target === 'finding' ? 'finding' : 'row'),
-    );
+    const line = lines.findIndex((each) => each.bookmark === record && each.role === 'row');
     if (editor && line >= 0) {
       moveTo(editor, line);
       editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
@@ -40,6 +39,7 @@ export function registerNavigation(
   });
   return vscode.Disposable.from(
     ...steps,
+    registerFindingSteps(places, condensed),
     command('compare', async (key?: unknown, linked?: unknown) => {
       const { log, record } = await places.current(key, linked);
       const comparison =

@@ -23,7 +23,9 @@ export function registerProblems(places: Places): vscode.Disposable {
     log.closed.signal.addEventListener('abort', () => collection.dispose());
     return coalesced(async () => {
       const byUri = new Map<string, [vscode.Uri, vscode.Diagnostic[]]>();
-      for (const { location, alarm, kind, message } of log.status ? await log.ask('problems', log.options.zone) : []) {
+      for (const { location, alarm, kind, message } of log.status
+        ? await log.ask('filteredProblems', log.options)
+        : []) {
         const { uri, range } = places.target(log, location);
         const diagnostic = new vscode.Diagnostic(
           range.with({ end: range.start.translate(0, MARKED_LENGTH) }),

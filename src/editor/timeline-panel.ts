@@ -38,7 +38,7 @@ export function registerTimeline(
 
     async function receive(message: PageMessage): Promise<void> {
       if (message.type === 'query') {
-        await log.ask('timeline', message.query).then(
+        await log.ask('timeline', log.options, message.query).then(
           (data) => post({ type: 'data', id: message.id, data }),
           (error: unknown) => post({ type: 'error', message: log.stopped ?? reasonOf(error) }),
         );
@@ -48,7 +48,11 @@ export function registerTimeline(
       } else {
         const others = log.options.conditions.filter((condition) => !isTimeRange(condition));
         const range = message.range ? await log.ask('rangeFilter', log.options.zone, message.range) : [];
-        await log.setOptions({ conditions: [...others, ...range] });
+        // Clearing takes off the times first, and then the rest.
+        const clearsAll = !message.range && others.length === log.options.conditions.length;
+        await log.setOptions(
+          clearsAll ? { conditions: [], detail: 'examples' } : { conditions: [...others, ...range] },
+        );
         // Rows can only be folded in the editor that has the focus.
         await condensed.show(log, 0, { viewColumn });
         panel.reveal();
@@ -64,8 +68,7 @@ export function registerTimeline(
       panel.onDidChangeViewState(() => panel.active && places.logs.activate(log)),
       places.logs.onDidChange((change) => {
         if (change.log !== log) return;
-        if (change.event === 'analysed') post({ type: 'changed' });
-        if (change.event === 'options' && !log.options.conditions.some(isTimeRange)) post({ type: 'unfiltered' });
+        if (change.event === 'analysed' || change.event === 'options') post({ type: 'changed' });
       }),
     );
     panel.onDidDispose(() => {

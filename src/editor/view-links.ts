@@ -7,7 +7,6 @@ import { command, commandLink } from './messages';
 import type { Places } from './places';
 import { FOLLOW_AGAIN, STOPPED_BY_RELOAD } from './view-status';
 
-const PLACE = /(?<=^| {2})(?:L\d+|\S+:\d+(?<!\d\d:\d\d))(?= {2}|$)/;
 const TOOLTIPS: Partial<Record<CondensedLine['role'], string>> = {
   more: 'List every record of this row',
   page: 'Turn the page',
@@ -48,17 +47,15 @@ export function registerViewLinks(places: Places, condensed: CondensedView): vsc
 
   const provider: vscode.DocumentLinkProvider = {
     provideDocumentLinks: ({ uri }) =>
-      (documents.renderingOf(uri)?.lines ?? []).flatMap(({ text, role, record, bookmark }, number) => {
+      (documents.renderingOf(uri)?.lines ?? []).flatMap(({ text, role, record, bookmark, place }, number) => {
         if (text === STOPPED_BY_RELOAD) {
           const range = new vscode.Range(number, text.indexOf(FOLLOW_AGAIN), number, text.length);
           return [new vscode.DocumentLink(range, vscode.Uri.parse(commandLink('openFromCluster')))];
         }
-        const match =
-          record < 0 || role === 'source'
-            ? undefined
-            : (role === 'more' ? /list them all$/ : role === 'page' ? /.+/ : PLACE).exec(text);
-        if (!match) return [];
-        const range = new vscode.Range(number, match.index, number, match.index + match[0].length);
+        const words = role === 'more' ? /list them all$/.exec(text) : role === 'page' ? /.+/.exec(text) : undefined;
+        const span = words ? { start: words.index, end: text.length } : place;
+        if (!span || record < 0) return [];
+        const range = new vscode.Range(number, span.start, number, span.end);
         const target = commandLink('goToSource', { role, record, bookmark } satisfies Destination);
         const link = new vscode.DocumentLink(range, vscode.Uri.parse(target));
         link.tooltip = TOOLTIPS[role] ?? 'Go to the source line';

@@ -14,7 +14,7 @@ import { decodedDocument, hoverMarkdown } from '../core/present/hover';
 import type { FilterTools, LogViews } from '../core/present/log-views';
 import { escapeMarkdown } from '../core/present/markdown';
 import { compareWithPrevious, type Comparison } from '../core/present/comparison';
-import { step, type StepTarget } from '../core/present/navigation';
+import { step, stepToFinding, type StepTarget } from '../core/present/navigation';
 import { briefVerdict, verdictSentence } from '../core/present/words/verdict';
 import { rawWindow, windowOf } from '../core/present/raw-lines';
 import { Timeline } from '../core/present/timeline';
@@ -90,7 +90,9 @@ export class Queries {
     { readonly key: string; readonly view: Promise<View>; rows?: { detail: Detail; rows: CondensedRows } } | undefined;
   readonly #objectIndex = once(() => new ObjectIndex(this.#views.analysis, this.#views.summary.findings));
   readonly #plan = once(() => new FoldPlan(this.#views.analysis));
-  readonly #timeline = once(() => new Timeline(this.#views.whole().describer, this.#objectIndex()));
+  readonly #timelines = new WeakMap<View, Timeline>();
+  /** The last filter that was worked out. Asking under it does not cancel a new one that is under way. */
+  #applied: { readonly key: string; readonly view: View } | undefined;
 
   /** `tools` is called for each new filter, and may cancel the one before. */
   constructor({ views, edition, files }: Snapshot, tools: () => FilterTools) {
@@ -103,7 +105,7 @@ export class Queries {
   /** Works out ahead what the first hover, click or redraw would otherwise wait for. */
   warmUp(): void {
     this.#annotations('utc');
-    this.#timeline();
+    this.#timeline(this.#views.whole());
   }
 
   folds(limit: number): Folds {
@@ -155,10 +157,23 @@ export class Queries {
     );
   }
 
-  tree(zone: Zone, path: readonly string[]): TreeEntry[] {
-    return childrenAt(new Tree(this.#views.whole(zone), this.#objectIndex()).root(), path).map(
-      ({ record, ...item }) => ({ ...item, bookmark: this.#bookmarks.of(record) }),
-    );
+  async filteredTree(options: ViewOptions, path: readonly string[]): Promise<TreeEntry[]> {
+    return this.tree(options.zone, path, await this.#viewUnder(options));
+  }
+
+  async filteredVerdict(options: ViewOptions): Promise<string> {
+    return verdictSentence(await this.#viewUnder(options));
+  }
+
+  async filteredProblems(options: ViewOptions): Promise<Problem[]> {
+    return this.problems(options.zone, await this.#viewUnder(options));
+  }
+
+  tree(zone: Zone, path: readonly string[], view = this.#views.whole(zone)): TreeEntry[] {
+    return childrenAt(new Tree(view, this.#objectIndex()).root(), path).map(({ record, ...item }) => ({
+      ...item,
+      bookmark: this.#bookmarks.of(record),
+    }));
   }
 
   /** The verdict's word and its sentence; in brief, for a line that cannot wrap. */
@@ -166,8 +181,7 @@ export class Queries {
     return (isBrief ? briefVerdict : verdictSentence)(this.#views.whole(zone));
   }
 
-  problems(zone: Zone): Problem[] {
-    const { describer, findings } = this.#views.whole(zone);
+  problems(zone: Zone, { describer, findings } = this.#views.whole(zone)): Problem[] {
     // Every cause gets its place before any gets a second.
     const chosen = [...findings.map(([worst]) => worst), ...findings.flatMap((group) => group.slice(1, 10))].slice(
       0,
@@ -217,8 +231,18 @@ export class Queries {
     direction: 1 | -1,
   ): Promise<Bookmark | undefined> {
     const origin = from === undefined ? NONE : this.#bookmarks.recordOf(from);
-    const view = options.conditions.length > 0 ? await this.#view(options) : this.#views.whole(options.zone);
-    return this.#bookmarks.of(step(view, this.#objectIndex(), origin, target, direction));
+    return this.#bookmarks.of(step(await this.#viewUnder(options), this.#objectIndex(), origin, target, direction));
+  }
+
+  /** `from` is a finding's number, or a record. */
+  async stepToFinding(
+    options: ViewOptions,
+    from: number | Bookmark | undefined,
+    direction: 1 | -1,
+  ): Promise<{ finding: number; count: number; bookmark: Bookmark } | undefined> {
+    const origin = typeof from === 'string' ? { record: this.#bookmarks.recordOf(from) } : { finding: from ?? NONE };
+    const found = stepToFinding(await this.#viewUnder(options), origin, direction);
+    return found && { ...found, bookmark: this.#bookmarks.of(found.record)! };
   }
 
   compare(zone: Zone, bookmark: Bookmark): Comparison | string {
@@ -226,10 +250,17 @@ export class Queries {
   }
 
   /** `bookmarks` has one for each record that the data names. */
-  timeline(query: TimelineQuery): TimelineData & { bookmarks: Record<number, Bookmark | undefined> } {
-    const data = this.#timeline().answer(query);
+  async timeline(
+    options: ViewOptions,
+    query: TimelineQuery,
+  ): Promise<TimelineData & { bookmarks: Record<number, Bookmark | undefined> }> {
+    const data = this.#timeline(await this.#viewUnder(options)).answer(query);
     const items = data.lanes.flatMap((lane) => [lane, ...lane.states, ...lane.cycles, ...lane.findings]);
-    const entries = [...data.histogram, ...items].map(({ record }) => [record, this.#bookmarks.of(record)] as const);
+    const records = [
+      ...data.histogram.flatMap(({ firsts }) => Object.values(firsts)),
+      ...items.map(({ record }) => record),
+    ];
+    const entries = records.map((record) => [record, this.#bookmarks.of(record)] as const);
     return { ...data, bookmarks: Object.fromEntries(entries) };
   }
 
@@ -281,6 +312,18 @@ export class Queries {
 
   #annotations(zone: Zone): Annotations {
     return new Annotations(this.#views.whole(zone), this.#objectIndex());
+  }
+
+  #timeline(view: View): Timeline {
+    if (!this.#timelines.has(view)) this.#timelines.set(view, new Timeline(view, this.#objectIndex()));
+    return this.#timelines.get(view)!;
+  }
+
+  async #viewUnder(options: ViewOptions): Promise<View> {
+    if (options.conditions.length === 0) return this.#views.whole(options.zone);
+    const key = keyOf(options);
+    if (this.#applied?.key !== key) this.#applied = { key, view: await this.#view(options) };
+    return this.#applied.view;
   }
 
   #view(options: ViewOptions): Promise<View> {

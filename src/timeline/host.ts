@@ -4,7 +4,6 @@ import type { BookmarkedData, HostMessage, PageMessage } from './messages';
 /** What outlives the page, which the editor throws away while it is hidden. */
 export interface ViewState {
   range?: TimeRange;
-  filter?: TimeRange;
   firstLane: number;
 }
 
@@ -18,7 +17,6 @@ interface Client {
   query(): TimelineQuery;
   show(data: BookmarkedData): void;
   showError(message: string): void;
-  dropFilter(): void;
 }
 
 /** Talks to the extension with one query in flight, so that fast scrolling builds up no queue. */
@@ -44,7 +42,6 @@ export class Host {
 
   #receive(message: HostMessage): void {
     if (message.type === 'changed') return this.refresh();
-    if (message.type === 'unfiltered') return this.#client.dropFilter();
     if (message.type === 'error') this.#client.showError(message.message);
     else if (message.type === 'data' && message.id === this.#id) this.#client.show(message.data);
     else return;

@@ -28,8 +28,6 @@ export type BookmarkedData = TimelineData & { readonly bookmarks: Readonly<Recor
 
 export type HostMessage =
   | { readonly type: 'data'; readonly id: number; readonly data: BookmarkedData }
-  /** The log grew, so the page should ask again. */
+  /** The log, its filter or its time zone changed, so the page should ask again. */
   | { readonly type: 'changed' }
-  /** The time filter was taken off elsewhere, so the brush should go. */
-  | { readonly type: 'unfiltered' }
   | { readonly type: 'error'; readonly message: string };

@@ -1,6 +1,6 @@
 import type { TimelineBar, TimelineData, TimelineLane, TimelineMark } from '../core/present/timeline-data';
 import { html, svg } from './dom';
-import { type TimeScale, formatRange, formatTime } from './time-scale';
+import type { TimeScale } from './time-scale';
 
 /** Something drawn that can be selected and revealed. */
 export interface Item {
@@ -47,8 +47,8 @@ const MARK_SHAPES: Readonly<Record<TimelineMark['alarm'], string>> = {
   over: 'M-4-4H4V4H-4Z',
 };
 
-function item(element: SVGElement, time: number, until: number, record: number, text: string): Item {
-  const description = `${until > time ? formatRange({ from: time, to: until }) : formatTime(time)} · ${text}`;
+function item(scale: TimeScale, element: SVGElement, time: number, until: number, record: number, text: string): Item {
+  const description = `${scale.format({ from: time, to: until })} · ${text}`;
   element.append(svg('title', {}, description));
   element.dataset.record = String(record);
   return { time, until, record, description, element };
@@ -86,6 +86,7 @@ export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
     ...bars.map(({ state, time, until, record, label }) => {
       const width = Math.max(BAR.minWidth, scale.x(until) - scale.x(time));
       return item(
+        scale,
         drawBar(state, scale.x(time), width),
         time,
         until,
@@ -95,11 +96,11 @@ export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
     }),
     ...lane.cycles
       .filter(isInRange)
-      .map(({ time, record, label }) => item(drawTick(scale.x(time), TICK.y), time, time, record, label)),
+      .map(({ time, record, label }) => item(scale, drawTick(scale.x(time), TICK.y), time, time, record, label)),
     ...lane.findings
       .filter(isInRange)
       .map(({ alarm, time, record, label }) =>
-        item(drawMark(alarm, scale.x(time)), time, time, record, `${alarm}: ${label}`),
+        item(scale, drawMark(alarm, scale.x(time)), time, time, record, `${alarm}: ${label}`),
       ),
   ];
   const name = `${lane.label}: ${bars.at(-1)?.state ?? 'no state'}, findings in view: ${lane.findings.length}`;
@@ -122,13 +123,15 @@ export function drawHistogram({ histogram }: TimelineData, scale: TimeScale): Ro
   const height = BAND_HEIGHT * LEVEL_BANDS.length;
   const peaks = LEVEL_BANDS.map(([level]) => Math.max(...histogram.map((slice) => slice[level])));
   const items = histogram.flatMap((slice, index) => {
-    if (slice.record < 0) return [];
+    const worst = LEVEL_BANDS.map(([level]) => slice.firsts[level]).find((record) => record !== undefined);
+    if (worst === undefined) return [];
     const x = index * width;
     const columns = LEVEL_BANDS.flatMap(([level], band) => {
       if (slice[level] === 0) return [];
       const height = 2 + (slice[level] / peaks[band]) * (BAND_HEIGHT - 5);
       return svg('rect', {
         class: level,
+        'data-record': slice.firsts[level]!,
         x,
         y: (band + 1) * BAND_HEIGHT - height,
         width: Math.max(1, width - 1),
@@ -137,7 +140,7 @@ export function drawHistogram({ histogram }: TimelineData, scale: TimeScale): Ro
     });
     const element = svg('g', { class: 'slice' }, svg('rect', { class: 'backdrop', x, width, height }), ...columns);
     const counts = LEVEL_BANDS.map(([level, name]) => `${name}: ${slice[level].toLocaleString()}`).join(', ');
-    return item(element, Math.floor(scale.time(x)), Math.ceil(scale.time(x + width)), slice.record, counts);
+    return item(scale, element, Math.floor(scale.time(x)), Math.ceil(scale.time(x + width)), worst, counts);
   });
   const labels = LEVEL_BANDS.map(([level, name]) => {
     const total = histogram.reduce((sum, slice) => sum + slice[level], 0);

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../core/present/timeline-data';
+import type { TimeRange, ZoneOffset } from '../core/present/timeline-data';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
@@ -25,6 +25,7 @@ export class TimeScale {
   constructor(
     readonly range: TimeRange,
     readonly width: number,
+    readonly offsets: readonly ZoneOffset[],
   ) {
     this.span = Math.max(1, range.to - range.from);
   }
@@ -41,11 +42,26 @@ export class TimeScale {
     const least = (this.span * MIN_TICK_GAP) / this.width;
     const step = TICK_STEPS.find((candidate) => candidate >= least) ?? Math.ceil(least / DAY) * DAY;
     const ticks = [];
-    for (let time = Math.ceil(this.range.from / step) * step; time <= this.range.to; time += step) {
-      const length = step < SECOND ? '00:00:00.000'.length : step < MINUTE ? '00:00:00'.length : '00:00'.length;
-      ticks.push({ time, label: time % DAY === 0 ? formatDay(time) : clock(time).slice(0, length) });
+    for (const [index, { from, offset }] of this.offsets.entries()) {
+      const to = Math.min(this.range.to, (this.offsets[index + 1]?.from ?? Infinity) - 1);
+      for (let shown = Math.ceil((from + offset) / step) * step; shown <= to + offset; shown += step) {
+        const length = step < SECOND ? '00:00:00.000'.length : step < MINUTE ? '00:00:00'.length : '00:00'.length;
+        ticks.push({
+          time: shown - offset,
+          label: shown % DAY === 0 ? formatDay(shown) : clock(shown).slice(0, length),
+        });
+      }
     }
     return ticks;
+  }
+
+  /** A moment or a range, in the zone that the rows are in. */
+  format(range: TimeRange): string {
+    const [from, to] = [range.from, range.to].map(
+      (time) => time + ((this.offsets.findLast((each) => each.from <= time) ?? this.offsets.at(0))?.offset ?? 0),
+    );
+    if (range.to <= range.from) return formatTime(from);
+    return `${formatTime(from)} to ${Math.floor(from / DAY) === Math.floor(to / DAY) ? formatClock(to) : formatTime(to)}`;
   }
 }
 
@@ -63,13 +79,8 @@ export function zoomed(whole: TimeRange, range: TimeRange, factor: number, ancho
   return rangeWithin(whole, anchor - ((anchor - range.from) * wanted) / span, wanted);
 }
 
-export function formatTime(time: number): string {
+function formatTime(time: number): string {
   return `${formatDay(time)} ${formatClock(time)}`;
-}
-
-export function formatRange({ from, to }: TimeRange): string {
-  const isOneDay = Math.floor(from / DAY) === Math.floor(to / DAY);
-  return `${formatTime(from)} to ${isOneDay ? formatClock(to) : formatTime(to)}`;
 }
 
 function formatClock(time: number): string {

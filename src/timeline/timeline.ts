@@ -5,7 +5,7 @@ import { MAX_LANES_PER_QUERY, MAX_SLICES } from './limits';
 import type { BookmarkedData } from './messages';
 import { type Action, Page, setText } from './page';
 import { type Item, LANE_HEIGHT, type Row, drawAxis, drawHistogram, drawLane } from './plots';
-import { TimeScale, clamp, formatRange, rangeWithin, zoomed } from './time-scale';
+import { TimeScale, clamp, rangeWithin, zoomed } from './time-scale';
 
 const SLICE_WIDTH = 5;
 /** Browsers cap an element's height. Past this, a pixel of scrolling covers more lanes. */
@@ -36,7 +36,11 @@ export class Timeline {
   }
 
   get scale(): TimeScale {
-    return new TimeScale(this.#data?.range ?? { from: 0, to: 0 }, Math.max(1, this.page.plotArea.clientWidth));
+    return new TimeScale(
+      this.#data?.range ?? { from: 0, to: 0 },
+      Math.max(1, this.page.plotArea.clientWidth),
+      this.#data?.offsets ?? [],
+    );
   }
 
   get lanesInView(): number {
@@ -62,12 +66,12 @@ export class Timeline {
     this.#rows = new Map(lanes.map((row, index) => [data.firstLane + index, row])).set(HISTOGRAM_LANE, histogram);
     page.summary.replaceChildren(histogram.element, drawAxis(data, scale));
     page.lanes.replaceChildren(...lanes.map(({ element }) => element));
-    if (data.totalLanes === 0) page.lanes.append(html('p', { class: 'empty' }, NO_OBJECTS));
+    if (data.totalLanes === 0 && !data.filter.words) page.lanes.append(html('p', { class: 'empty' }, NO_OBJECTS));
     const overflow = Math.min(this.#lastFirstLane * LANE_HEIGHT, MAX_SCROLL_HEIGHT);
     page.spacer.style.height = `calc(100% + ${overflow}px)`;
     this.#scrollTo(this.#view.firstLane);
 
-    setText(page.rangeLabel, `${formatRange(data.range)} (${data.clockNote})`);
+    setText(page.rangeLabel, `${scale.format(data.range)} (${data.clockNote})`);
     page.enable('zoom-out', !!this.#view.range);
     page.enable('zoom-fit', !!this.#view.range);
     page.enable('pan-left', data.range.from > data.whole.from);
@@ -92,7 +96,7 @@ export class Timeline {
       'pan-left': () => this.pan(-PAN_STEP),
       'pan-right': () => this.pan(PAN_STEP),
       'filter-view': () => this.filter(range),
-      'clear-filter': () => this.#view.filter && this.filter(undefined),
+      'clear-filter': () => this.#data?.filter.words && this.filter(undefined),
     };
     if (this.#data?.whole) actions[action]();
   }
@@ -111,15 +115,8 @@ export class Timeline {
   }
 
   filter(range: TimeRange | undefined): void {
-    this.#view.filter = range && { from: Math.floor(range.from), to: Math.ceil(range.to) };
-    this.#host.api.setState(this.#view);
-    this.#host.api.postMessage({ type: 'filter', range: this.#view.filter });
-    this.showBrush();
-  }
-
-  dropFilter(): void {
-    this.#view.filter = undefined;
-    this.showBrush();
+    const rounded = range && { from: Math.floor(range.from), to: Math.ceil(range.to) };
+    this.#host.api.postMessage({ type: 'filter', range: rounded });
   }
 
   /** Moves one edge of the filter to the selected item. */
@@ -127,17 +124,19 @@ export class Timeline {
     const whole = this.#data?.whole;
     if (!whole || !this.#item) return;
     const { time, until } = this.#item;
-    const { from, to } = this.#view.filter ?? whole;
+    const { from, to } = this.#data?.filter.range ?? whole;
     if (edge === 'from') this.filter({ from: time, to: to >= time ? to : whole.to });
     else this.filter({ from: from <= until ? from : whole.from, to: until });
   }
 
   /** Shows the range being dragged out, or else the filter. */
-  showBrush(range = this.#view.filter): void {
+  showBrush(dragged?: TimeRange): void {
     const { scale, page } = this;
+    const range = dragged ?? this.#data?.filter.range;
+    const words = dragged ? scale.format(dragged) : this.#data?.filter.words;
     page.brush.hidden = !range || range.to < scale.range.from || range.from > scale.range.to;
-    page.enable('clear-filter', !!range);
-    setText(page.filterLabel, range ? `Filter: ${formatRange(range)}` : '');
+    page.enable('clear-filter', !!words);
+    setText(page.filterLabel, words ? `Filter: ${words}` : '');
     if (!range) return;
     page.brush.style.left = `${scale.x(range.from)}px`;
     page.brush.style.width = `${scale.x(range.to) - scale.x(range.from)}px`;
@@ -168,11 +167,13 @@ export class Timeline {
     const distance = (item: Item): number => (item.element.contains(target) ? -1 : Math.abs(item.time - time));
     this.#lane = lane;
     this.#select(target.closest('.label') ? undefined : row.items.toSorted((a, b) => distance(a) - distance(b))[0]);
-    this.revealSelection();
+    // Each bar of the histogram leads to a record of its own level.
+    this.revealSelection(
+      target.matches('.slice > [data-record]') ? Number(target.getAttribute('data-record')) : undefined,
+    );
   }
 
-  revealSelection(): void {
-    const record = this.#item?.record ?? this.#rows.get(this.#lane)?.record ?? -1;
+  revealSelection(record = this.#item?.record ?? this.#rows.get(this.#lane)?.record ?? -1): void {
     const bookmark = this.#data?.bookmarks[record];
     if (bookmark) this.#host.api.postMessage({ type: 'reveal', bookmark });
   }

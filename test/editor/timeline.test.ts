@@ -2,15 +2,15 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import { failure, reconcile, steady, text } from '../support/lines';
 import { editorPage, eventually, visibleWebview } from './support';
-import { closeEverything, openLog, run } from './support/logs';
+import { closeEverything, openLog, run, treeRow, withSetting } from './support/logs';
 
 const HOSTILE = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
 const log = text([...steady(0, 20, 1), ...reconcile(600, HOSTILE, failure(HOSTILE)), ...steady(630, 20, 2)]);
 const condensedText = () =>
   vscode.workspace.textDocuments.findLast(({ uri }) => uri.scheme === 'loopfold')?.getText() ?? '';
 
-async function openTimeline() {
-  const editor = await openLog(log);
+async function openTimeline(content = log) {
+  const editor = await openLog(content);
   await run('showTimeline');
   const frame = await visibleWebview();
   await frame.locator('.lane .cycle').first().waitFor();
@@ -26,6 +26,41 @@ describe('the timeline', () => {
     assert.equal(await frame.locator('#timeline img, #timeline script').count(), 0);
     await frame.locator('.lane .mark.error').click();
     await eventually(() => assert.equal(editor.selection.active.line + 1, 62));
+  });
+
+  it('leads from an error bar to the error, not to what came just before', async () => {
+    const { editor, frame } = await openTimeline();
+    await frame.locator('.histogram .slice .error').click();
+    await eventually(() => assert.equal(editor.selection.active.line + 1, 62));
+  });
+
+  it('has the filter of the rows, as the findings have', async () => {
+    const { editor, frame } = await openTimeline();
+    const problems = () => vscode.languages.getDiagnostics(editor.document.uri).length;
+    await eventually(() => problems() === 1);
+    await run('loopfold.jobs.focus');
+    await run('filter', [
+      { type: 'object', value: 'alpha' },
+      { type: 'since', value: '10:05' },
+    ]);
+    await treeRow('Filter hides 1 finding');
+    await eventually(() => problems() === 0);
+    await run('showTimeline');
+    await frame.locator('.brush').waitFor();
+    assert.deepEqual(await frame.locator('.lane .label').allTextContents(), ['alpha']);
+    assert.deepEqual(await frame.locator('.band .count').allTextContents(), ['0', '0', '90']);
+    await run('workbench.view.explorer');
+  });
+
+  it('shows times in the zone of the rows', async () => {
+    const { frame } = await openTimeline(log.replaceAll('Z"', '+05:30"'));
+    await frame.locator('.range-label', { hasText: /04:30:00 to .*\(UTC\)/ }).waitFor();
+    await withSetting('loopfold.times', 'written', async () => {
+      await frame.locator('.range-label', { hasText: /10:00:00 to .*\(UTC\+05:30\)/ }).waitFor();
+      assert.match((await frame.locator('.axis').textContent())!, /10:10/);
+      await frame.locator('.filter-view').click();
+      await eventually(() => assert.match(condensedText(), /Filter: since 2024-03-05T10:00:00.000\+05:30/));
+    });
   });
 
   it('zooms and reveals from the keyboard', async () => {

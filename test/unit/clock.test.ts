@@ -28,7 +28,7 @@ async function linesBetween(views: LogViews, since: string, until: string, zone:
 }
 
 function timelineOf(views: LogViews, slices: number) {
-  const timeline = new Timeline(views.whole().describer, new ObjectIndex(views.analysis, views.summary.findings));
+  const timeline = new Timeline(views.whole(), new ObjectIndex(views.analysis, views.summary.findings));
   return timeline.answer({ slices, firstLane: 0, laneCount: 5 });
 }
 

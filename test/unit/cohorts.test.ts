@@ -45,7 +45,7 @@ describe('cohorts', () => {
       ['late', '12 × Widget, alike'],
     );
     assert.equal(childrenAt(root, entries[1].path).length, 12);
-    const { lanes } = new Timeline(views.whole().describer, index).answer({ slices: 500, firstLane: 0, laneCount: 9 });
+    const { lanes } = new Timeline(views.whole(), index).answer({ slices: 500, firstLane: 0, laneCount: 9 });
     assert.deepEqual(
       lanes.map(({ label, cycles, states }) => [label, cycles.length, states.length]),
       [

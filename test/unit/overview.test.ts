@@ -56,7 +56,7 @@ describe('the overview', () => {
       ),
     );
     assert.ok(lines.length <= 25 && lines.every(({ length }) => length <= 160));
-    assert.match(lines.at(-1)!, /and 54 more findings/);
+    assert.match(lines.at(-1)!, /and 54 more findings$/);
   });
 });
 

@@ -70,9 +70,9 @@ describe("the editor's queries", () => {
     assert.match(message, /the disk is full/);
   });
 
-  it('raise an alarm for what is still wrong, and on no surface for what is over', () => {
+  it('raise an alarm for what is still wrong, and on no surface for what is over', async () => {
     const failures = times(12, (n) => reconcile(n * 30, 'alpha', failure('the disk is full')));
-    const alarmsOf = (log: string[]) => {
+    const alarmsOf = async (log: string[]) => {
       const asked = queriesOf(analyse(log));
       const [section] = asked.tree('utc', []);
       return [
@@ -80,12 +80,19 @@ describe("the editor's queries", () => {
         section.label,
         asked.tree('utc', section.path)[0].icon,
         asked.problems('utc')[0].alarm,
-        asked.timeline({ slices: 10, firstLane: 0, laneCount: 1 }).lanes[0].findings[0].alarm,
+        (await asked.timeline(PLAIN_VIEW, { slices: 10, firstLane: 0, laneCount: 1 })).lanes[0].findings[0].alarm,
         collapsedSummaries(asked)[0].tone,
       ];
     };
-    assert.deepEqual(alarmsOf(failures), ['FAILING', 'Still wrong', 'error', 'error', 'error', 'error']);
-    assert.deepEqual(alarmsOf([...failures, ...steady(360, 5, 1)]), ['QUIET', 'Over', 'over', 'over', 'over', 'plain']);
+    assert.deepEqual(await alarmsOf(failures), ['FAILING', 'Still wrong', 'error', 'error', 'error', 'error']);
+    assert.deepEqual(await alarmsOf([...failures, ...steady(360, 5, 1)]), [
+      'QUIET',
+      'Over',
+      'over',
+      'over',
+      'over',
+      'plain',
+    ]);
   });
 
   it('colour the row of a failure or of a stuck object while it lasts', async () => {
@@ -130,9 +137,9 @@ describe("the editor's queries", () => {
   });
 
   it('step to findings and cycles, within the filter', async () => {
-    assert.equal(lineOf(await queries.step(PLAIN_VIEW, undefined, 'finding', 1)), 19);
-    assert.equal(await queries.step(PLAIN_VIEW, at(19), 'finding', 1), undefined);
-    assert.equal(await queries.step(only('alpha'), undefined, 'finding', 1), undefined);
+    assert.equal(lineOf((await queries.stepToFinding(PLAIN_VIEW, undefined, 1))?.bookmark), 19);
+    assert.equal(await queries.stepToFinding(PLAIN_VIEW, at(19), 1), undefined);
+    assert.equal(await queries.stepToFinding(only('alpha'), undefined, 1), undefined);
     assert.equal(lineOf(await queries.step(PLAIN_VIEW, at(16), 'cycle', 1)), 20);
     assert.equal(lineOf(await queries.step(PLAIN_VIEW, at(21), 'cycle', -1)), 15);
   });
@@ -185,7 +192,11 @@ describe("the editor's queries", () => {
   });
 
   it("lead from the timeline's marks to lines, and from its ranges to filters", async () => {
-    const { lanes, histogram, bookmarks } = queries.timeline({ slices: 10, firstLane: 0, laneCount: 5 });
+    const { lanes, histogram, bookmarks } = await queries.timeline(PLAIN_VIEW, {
+      slices: 10,
+      firstLane: 0,
+      laneCount: 5,
+    });
     assert.equal(
       histogram.reduce((sum, { other, warning, error }) => sum + other + warning + error, 0),
       lines.length,

@@ -137,7 +137,7 @@ describe('a report', () => {
 describe('the timeline', () => {
   it('counts every record once, and sends no more ticks than slices', () => {
     const views = analyse([...steady(0, 500, 1), ...reconcile(15_000, 'alpha', failure('no'))]);
-    const timeline = new Timeline(views.whole().describer, new ObjectIndex(views.analysis, views.summary.findings));
+    const timeline = new Timeline(views.whole(), new ObjectIndex(views.analysis, views.summary.findings));
     const { histogram, lanes } = timeline.answer({ slices: 40, firstLane: 0, laneCount: 5 });
     const total = (key: 'other' | 'error') => histogram.reduce((sum, slice) => sum + slice[key], 0);
     assert.deepEqual(

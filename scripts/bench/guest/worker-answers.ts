@@ -39,7 +39,11 @@ async function expandTree(client: WorkerClient, path: readonly string[] = []): P
 async function redrawTimeline(client: WorkerClient): Promise<void> {
   const redraw = (query: Partial<TimelineQuery>) =>
     time('Redraw the timeline (round trip to the worker)', () =>
-      client.ask('timeline', { ...SCREEN, firstLane: 0, ...query }),
+      client.ask(
+        'timeline',
+        { conditions: [], zone: 'utc', detail: 'examples', hiddenFields: [] },
+        { ...SCREEN, firstLane: 0, ...query },
+      ),
     );
   const { whole, totalLanes } = await redraw({});
   assert.ok(whole && totalLanes > 0);

@@ -1,7 +1,8 @@
 import { NONE } from '../analysis/kube-object';
+import { oneLine } from '../syntax/payloads/printable';
 import { counted } from './words/units';
 import { type CondensedLine, type CondensedRows, plainLine } from './condensed';
-import { overviewOf, WIDTH } from './overview';
+import { overviewOf, shortPlace, untoldNotes, WIDTH } from './overview';
 import type { View } from './view';
 
 /** One page of the condensed view as a document. */
@@ -28,7 +29,11 @@ export function condensedPage(
   const body = rows
     .page(page, hiddenFields)
     .map((line) => (line.role === 'more' ? { ...line, text: `${line.text}: list them all` } : alarmed(view, line)));
-  const [verdict, ...overview] = overviewOf(view);
+  const [verdict, ...overview] = overviewOf(view, {
+    notes: 'at the end of this page',
+    findings: 'in the job explorer',
+  });
+  const notes = untoldNotes(view);
   return [
     ...wrapped(verdict),
     ...overview,
@@ -36,7 +41,18 @@ export function condensedPage(
     ...top,
     ...(body.length > 0 ? body : [plainLine('No records.')]),
     ...link('→ next page', page + 1),
-  ];
+    ...(notes.length > 0 ? ['', ...notes] : []).map(plainLine),
+  ].map((line) => withPlace(view, line));
+}
+
+/** A file's name can hold anything, so only its known text can find it in a line. */
+function withPlace({ describer }: View, line: CondensedLine): CondensedLine {
+  if (line.record === NONE || line.role === 'page' || line.role === 'more') return line;
+  const whole = oneLine(describer.placeOf(line.record));
+  const place = [whole, shortPlace(whole)].find((text) => `  ${line.text}  `.includes(`  ${text}  `));
+  if (!place) return line;
+  const start = `  ${line.text}  `.indexOf(`  ${place}  `);
+  return { ...line, place: { start, end: start + place.length } };
 }
 
 /** A row that is still wrong has its failures in its finding's colour, or with no failure, all that follows its place. */

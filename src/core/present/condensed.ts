@@ -15,6 +15,10 @@ export interface CondensedLine {
   readonly record: number;
   readonly role: 'heading' | 'finding' | 'row' | 'record' | 'source' | 'more' | 'page';
   readonly accents?: readonly Accent[];
+  /** For a finding's lines: its number in the order that findings are listed. */
+  readonly finding?: number;
+  /** The part of the text that names the record's file and line. */
+  readonly place?: { readonly start: number; readonly end: number };
 }
 
 /** A line that leads nowhere. */

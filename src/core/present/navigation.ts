@@ -2,11 +2,12 @@ import { NONE } from '../analysis/kube-object';
 import { lastAtMost } from '../bytes/tables';
 import { firstOf } from '../findings/finding';
 import type { ObjectIndex } from './object-index';
+import { listedFindings } from './overview';
 import type { View } from './view';
 
-export type StepTarget = 'change' | 'finding' | 'cycle';
+export type StepTarget = 'change' | 'cycle';
 
-/** The next or previous change, finding, or cycle of the same object. `from` is NONE before the first record. */
+/** The next or previous change, or cycle of the same object. `from` is NONE before the first record. */
 export function step(
   view: View,
   objectIndex: ObjectIndex,
@@ -35,10 +36,6 @@ export function step(
       (record) => log.statementOf(record).format !== 'text',
     );
   }
-  if (target === 'finding') {
-    const records = Int32Array.from(view.findings.flat(), firstOf).sort();
-    return nearest(records.length, (index) => records[index], from);
-  }
   const object = from === NONE ? undefined : analysis.objectOf(from);
   const own = object ? objectIndex.cycles.of(object.id) : [];
   return (
@@ -49,4 +46,19 @@ export function step(
       cycles.ofRecord[from] === NONE ? from : cycles.first[cycles.ofRecord[from]],
     )
   );
+}
+
+/**
+ * The next or previous finding in the order listed. `from` is a finding's number, or a record: from one that begins
+ * no finding, it is the first or the last.
+ */
+export function stepToFinding(
+  view: View,
+  from: { readonly finding: number } | { readonly record: number },
+  direction: 1 | -1,
+): { finding: number; count: number; record: number } | undefined {
+  const records = listedFindings(view).map(([first]) => firstOf(first));
+  const origin = 'finding' in from ? from.finding : records.indexOf(from.record);
+  const finding = origin < 0 && direction === -1 ? records.length - 1 : origin + direction;
+  return finding in records ? { finding, count: records.length, record: records[finding] } : undefined;
 }

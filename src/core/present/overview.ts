@@ -41,12 +41,35 @@ export function verdictLine(view: View): CondensedLine {
   };
 }
 
+/** Findings as the overview and the job explorer list them. */
+export function listedFindings({ findings }: View): FindingGroup[] {
+  return SECTIONS.flatMap(({ takes }) => findings.filter(([first]) => takes(first)));
+}
+
+/** A long place keeps its end. */
+export function shortPlace(place: string): string {
+  return place.length > MAX_PLACE_LENGTH ? `…${place.slice(1 - MAX_PLACE_LENGTH)}` : place;
+}
+
+/** The notes that the overview has no room for. */
+export function untoldNotes(view: View): string[] {
+  const [, ...notes] = view.preamble();
+  return notes.length > MAX_NOTES ? notes.slice(1, -1) : [];
+}
+
+/** Where a surface has what the overview leaves out, such as `with --findings`. */
+export interface Elsewhere {
+  readonly notes: string;
+  readonly findings: string;
+}
+
 /** The verdict and the few lines that back it, on one screen. */
-export function overviewOf(view: View): CondensedLine[] {
+export function overviewOf(view: View, elsewhere?: Elsewhere): CondensedLine[] {
   const [header, ...notes] = view.preamble().map((line) => view.describer.phrase(line));
+  const where = (what: keyof Elsewhere): string => (elsewhere ? `, ${elsewhere[what]}` : '');
   const shownNotes =
     notes.length > MAX_NOTES
-      ? [notes[0], `Note: ${counted(notes.length - 2, 'more note')}, with --findings`, notes[notes.length - 1]]
+      ? [notes[0], `Note: ${counted(notes.length - 2, 'more note')}${where('notes')}`, notes[notes.length - 1]]
       : notes;
   const lines = [verdictLine(view), ...[header, ...shownNotes].map(plainLine)];
   let untold = view.findings.length;
@@ -62,16 +85,19 @@ export function overviewOf(view: View): CondensedLine[] {
     }
     return { title, groups };
   });
-  const placeOf = ([finding]: FindingGroup): string => {
-    const place = oneLine(view.describer.placeOf(quotedRecordOf(view.describer, finding)));
-    return place.length > MAX_PLACE_LENGTH ? `…${place.slice(1 - MAX_PLACE_LENGTH)}` : place;
-  };
+  const placeOf = ([finding]: FindingGroup): string =>
+    shortPlace(oneLine(view.describer.placeOf(quotedRecordOf(view.describer, finding))));
+  const listed = listedFindings(view);
   const width = Math.max(...chosen.flatMap(({ groups }) => groups.map((group) => placeOf(group).length)));
   if (view.findings.length > 0) lines.push(plainLine(''));
   for (const { title, groups } of chosen.filter((section) => section.groups.length > 0))
-    lines.push(plainLine(title), ...groups.flatMap((group) => linesOf(view, group, placeOf(group).padEnd(width))));
-  if (untold > 0)
-    lines.push(plainLine(`… and ${counted(untold, 'more finding')}, in the job explorer or with --findings`));
+    lines.push(
+      plainLine(title),
+      ...groups.flatMap((group) =>
+        linesOf(view, group, placeOf(group).padEnd(width)).map((line) => ({ ...line, finding: listed.indexOf(group) })),
+      ),
+    );
+  if (untold > 0) lines.push(plainLine(`… and ${counted(untold, 'more finding')}${where('findings')}`));
   return lines.map((line) =>
     line.text.length > MAX_WIDTH ? { ...line, text: `${headOf(line.text, MAX_WIDTH - 2)} …` } : line,
   );

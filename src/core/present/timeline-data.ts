@@ -1,4 +1,4 @@
-/** What the timeline webview asks for and gets. Times are milliseconds since the epoch, shown as UTC. */
+/** What the timeline webview asks for and gets. Times are milliseconds since the epoch. */
 
 export interface TimeRange {
   readonly from: number;
@@ -41,13 +41,21 @@ export interface TimelineLane {
   readonly findings: readonly TimelineMark[];
 }
 
+export type Band = 'other' | 'warning' | 'error';
+
+/** What is added to a time to show it, from a moment on. */
+export interface ZoneOffset {
+  readonly from: number;
+  readonly offset: number;
+}
+
 export interface TimelineSlice {
   /** Debug and info records together. */
   readonly other: number;
   readonly warning: number;
   readonly error: number;
-  /** The slice's first record, or -1 when it is empty. */
-  readonly record: number;
+  /** The slice's first record in each band that has one. */
+  readonly firsts: Partial<Record<Band, number>>;
 }
 
 export interface TimelineData {
@@ -56,6 +64,10 @@ export interface TimelineData {
   readonly range: TimeRange;
   /** `UTC`, or what the log leaves out, such as `year and zone not logged`. Labels never show a year. */
   readonly clockNote: string;
+  /** In order. There are several where the range spans a change of the clocks. */
+  readonly offsets: readonly ZoneOffset[];
+  /** The filter in words, or empty, and the times that it allows if it bounds them. */
+  readonly filter: { readonly words: string; readonly range: TimeRange | undefined };
   readonly histogram: readonly TimelineSlice[];
   readonly totalLanes: number;
   readonly firstLane: number;

@@ -1,17 +1,20 @@
 import type { Cohort } from '../analysis/cohorts';
-import type { KubeObject } from '../analysis/kube-object';
+import { type KubeObject, NONE } from '../analysis/kube-object';
 import type { Change, Pod } from '../analysis/lifecycle';
 import { timeSpanOf } from '../analysis/time-span';
 import { ensure } from '../bytes/tables';
-import { alarmOf } from '../findings/finding';
+import { alarmOf, type Finding } from '../findings/finding';
 import { describeFinding } from './words/findings';
 import { oneLine } from '../syntax/payloads/printable';
+import { describeFilter } from './filter-line';
 import { Histogram, sliceAt } from './histogram';
 import { describeChange, podLabel } from './words/changes';
 import type { Describer } from './words/describer';
 import { cohortLabel } from './words/stories';
 import type { ObjectIndex } from './object-index';
 import type { TimelineBar, TimelineData, TimelineLane, TimelinePoint, TimelineQuery, TimeRange } from './timeline-data';
+import { filterRange, offsetsIn } from './timeline-clock';
+import type { View } from './view';
 
 const MAX_MARKS_A_LANE = 30;
 
@@ -21,18 +24,28 @@ interface Screen {
   readonly slices: number;
 }
 
-/** Answers the timeline with only what fits on its screen. */
+/** Answers the timeline of a view with only what fits on its screen. */
 export class Timeline {
+  readonly #view: View;
+  readonly #findings: ReadonlySet<Finding>;
+  /** By cycle: 1 if the filter shows some of it. Undefined with no filter. */
+  readonly #shownCycles: Uint8Array | undefined;
   readonly #describer: Describer;
   readonly #objectIndex: ObjectIndex;
   readonly #histogram: Histogram;
   readonly #lanes: (KubeObject | Cohort | { job: KubeObject; pod: Pod })[] = [];
 
-  constructor(describer: Describer, objectIndex: ObjectIndex) {
+  constructor(view: View, objectIndex: ObjectIndex) {
+    const { describer } = (this.#view = view);
+    this.#findings = new Set(view.findings.flat());
+    const shown = view.conditions.length > 0 ? shownParts(view) : undefined;
+    this.#shownCycles = shown?.cycles;
+    const isShown = ({ id }: KubeObject): boolean => !shown || shown.objects[id] === 1;
     this.#describer = describer;
     this.#objectIndex = objectIndex;
-    this.#histogram = new Histogram(describer.analysis.log);
+    this.#histogram = new Histogram(view);
     const add = (object: KubeObject): void => {
+      if (!isShown(object)) return;
       this.#lanes.push(object);
       for (const pod of describer.analysis.states.lifecycleOf(object)?.pods.values() ?? [])
         this.#lanes.push({ job: object, pod });
@@ -40,7 +53,7 @@ export class Timeline {
         if (describer.analysis.objects.list[id].kind !== 'Pod') add(describer.analysis.objects.list[id]);
     };
     for (const objects of [objectIndex.jobs, ...objectIndex.others.values()])
-      for (const entry of objectIndex.folded(objects)) {
+      for (const entry of objectIndex.folded(objects.filter(isShown))) {
         if ('id' in entry) add(entry);
         else this.#lanes.push(entry);
       }
@@ -55,7 +68,9 @@ export class Timeline {
     return {
       whole,
       range,
-      clockNote: this.#describer.times.clockNote('utc').replace(/[()]/g, ''),
+      clockNote: this.#describer.times.clockNote().replace(/[()]/g, ''),
+      offsets: whole ? offsetsIn(this.#describer.times, range) : [],
+      filter: { words: oneLine(describeFilter(this.#view.conditions)), range: whole && filterRange(this.#view, whole) },
       histogram: whole ? this.#histogram.slices(range, slices) : [],
       totalLanes: this.#lanes.length,
       firstLane,
@@ -105,16 +120,19 @@ export class Timeline {
     const describer = this.#describer;
     const { cycles, log } = describer.analysis;
     const time = log.timeOrNearest;
-    const ticks = onePerSlice(own.length, (index) => time[cycles.first[own[index]]], screen).map(
-      (index): TimelinePoint => ({
-        time: time[cycles.first[own[index]]],
-        label: `cycle ${index + 1} of ${own.length}`,
-        record: cycles.first[own[index]],
-      }),
-    );
+    const ticks = onePerSlice(
+      own.length,
+      (index) => (this.#shownCycles?.[own[index]] === 0 ? NaN : time[cycles.first[own[index]]]),
+      screen,
+    ).map((index): TimelinePoint => ({
+      time: time[cycles.first[own[index]]],
+      label: `cycle ${index + 1} of ${own.length}`,
+      record: cycles.first[own[index]],
+    }));
     const findings = objects
       .flatMap((object) => this.#objectIndex.findings.get(object) ?? [])
-      .map((finding) => ({ finding, record: timeSpanOf(time, finding.records).earliest }))
+      .filter((finding) => this.#findings.has(finding))
+      .map((finding) => ({ finding, record: timeSpanOf(time, this.#shownOf(finding.records)).earliest }))
       .filter(({ record }) => time[record] >= screen.range.from && time[record] < screen.range.to)
       .slice(0, MAX_MARKS_A_LANE)
       .map(({ finding, record }) => ({
@@ -128,6 +146,10 @@ export class Timeline {
       // The worst is drawn last, and so on top.
       findings: findings.reverse(),
     };
+  }
+
+  #shownOf(records: readonly number[]): readonly number[] {
+    return this.#shownCycles ? records.filter((record) => this.#view.isShown(record)) : records;
   }
 
   #podLane(job: KubeObject, pod: Pod, screen: Screen): TimelineLane {
@@ -167,6 +189,20 @@ export class Timeline {
         return { time: start, until, label, record: change.record, state: change.state };
       });
   }
+}
+
+/** By cycle and by object: 1 if a filter shows a record of it. An object counts for its owners. */
+function shownParts(view: View): { cycles: Uint8Array; objects: Uint8Array } {
+  const { analysis } = view.describer;
+  const { cycles, objects, log } = analysis;
+  const shown = { cycles: new Uint8Array(cycles.count), objects: new Uint8Array(objects.list.length) };
+  for (let record = 0; record < log.count; record++) {
+    if (!view.isShown(record)) continue;
+    if (cycles.ofRecord[record] !== NONE) shown.cycles[cycles.ofRecord[record]] = 1;
+    for (let object = analysis.objectOf(record); object && !shown.objects[object.id]; object = object.owner)
+      shown.objects[object.id] = 1;
+  }
+  return shown;
 }
 
 /** The index of the first item in each slice that has one. */

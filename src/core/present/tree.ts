@@ -5,6 +5,7 @@ import type { Change, Lifecycle, Pod } from '../analysis/lifecycle';
 import { ensure } from '../bytes/tables';
 import type { FindingGroup } from '../findings';
 import { controllersNode } from './controller-nodes';
+import { describeFilter } from './filter-line';
 import { joinPhrases } from './row-layout';
 import { kindOf } from './words/finding-kinds';
 import { describeFinding, extentOf, kindInWords, pointOf } from './words/findings';
@@ -56,7 +57,14 @@ export class Tree {
         children: () => listOf(this.#objectIndex.folded(objects), (entry) => this.#entryNode(entry, false, false)),
       };
     };
+    const { conditions, summary } = this.#view;
     return fixed([
+      conditions.length > 0 && {
+        key: 'filter',
+        label: `Filter hides ${counted(summary.findings.length - findings.length, 'finding')}`,
+        description: describeFilter(conditions),
+        icon: 'info',
+      },
       ...SECTIONS.map(({ title, takes }): TreeNode | false => {
         const groups = findings.filter(([first]) => takes(first));
         return (

@@ -57,7 +57,7 @@ function timeOf(value: string, { parseTime }: Context): number {
 }
 
 /** In milliseconds. "Until 18:25:19" includes all of that second, and "until 18:25" all of that minute. */
-function lastUnitOf(time: string): number {
+export function lastUnitOf(time: string): number {
   if (/\.\d/.test(time)) return 1;
   if (/\d:\d\d:\d\d/.test(time)) return 1000;
   return /\d:\d\d/.test(time) ? 60_000 : 86_400_000;

@@ -80,7 +80,8 @@ export class Times {
     return `${from} to ${from.slice(0, -8) === to.slice(0, -8) ? to.slice(-8) : to} ${this.clockNote()}`;
   }
 
-  clockNote(zone = this.#zone): string {
+  clockNote(): string {
+    const zone = this.#zone;
     const clock: Clock = this.#log.clock[this.#best];
     if (clock === Clock.Elapsed) return '(time since start-up)';
     if (clock !== Clock.Exact) return clock === Clock.NoYear ? '(year and zone not logged)' : '(zone not logged)';
@@ -111,9 +112,16 @@ export class Times {
 
   /** A moment as `parse` reads it, without a year or a zone that the log does not have. */
   write(time: number): string {
-    const text = new Date(Math.floor(time)).toISOString();
+    const offset = this.offsetAt(time);
+    const text = new Date(Math.floor(time) + offset).toISOString().slice(0, -1);
     const clock: Clock = this.#log.clock[this.#best];
-    return clock === Clock.Exact ? text : text.slice(clock === Clock.NoZone ? 0 : clock === Clock.NoYear ? 5 : 11, -1);
+    if (clock === Clock.Exact) return text + (formatZone(offset).slice('UTC'.length) || 'Z');
+    return text.slice(clock === Clock.NoZone ? 0 : clock === Clock.NoYear ? 5 : 11);
+  }
+
+  /** What is added to a moment that is no record's to show it. */
+  offsetAt(time: number): number {
+    return this.#offsetOf(this.#best, time);
   }
 
   #full(record: number, inZoneOf = record): string {
@@ -123,10 +131,10 @@ export class Times {
     return `${isoSecond(seconds).replace('T', ' ')}.${String(time - seconds * 1000).padStart(3, '0')}`;
   }
 
-  #offsetOf(record: number): number {
+  #offsetOf(record: number, time = this.#log.time[record]): number {
     const log = this.#log;
     if (this.#zone === 'utc' || log.clock[this.#best] !== Clock.Exact) return 0;
-    if (this.#zone === 'local') return -new Date(log.time[record]).getTimezoneOffset() * 60_000;
+    if (this.#zone === 'local') return -new Date(time).getTimezoneOffset() * 60_000;
     if (log.clock[record] === Clock.Exact) return log.entry(record).zoneOffset;
     // The index has the time as it was written, though perhaps in another year.
     return Math.round(log.fileOf(record).table.time[log.segmentOf(record)] - log.time[record]) % DAY;
