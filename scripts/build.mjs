@@ -26,7 +26,12 @@ const bundles = [
   { ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   {
     ...forNode,
-    entryPoints: ['src/engine/session-worker.ts', 'src/engine/scan-worker.ts', 'src/engine/user-patterns.ts'],
+    entryPoints: [
+      'src/engine/session-worker.ts',
+      'src/engine/scan-worker.ts',
+      'src/engine/bundle-worker.ts',
+      'src/engine/user-patterns.ts',
+    ],
   },
   { ...common, entryPoints: { timeline: 'src/timeline/main.ts' }, format: 'iife', target: 'chrome122' },
   { ...common, entryPoints: { timeline: 'src/timeline/style.css' }, target: 'chrome122' },

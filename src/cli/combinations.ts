@@ -10,6 +10,7 @@ const RIVALS: readonly (readonly string[])[] = [
   ['expand', 'records'],
   ['all', 'expand', 'json', 'findings', 'overview'],
   ['follow', 'no-follow'],
+  ['follow', 'component'],
 ];
 
 /** Refuses a flag that would have no effect beside the others. */

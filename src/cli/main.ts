@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { version } from '../../package.json';
 import { Refusal } from '../core/limits';
@@ -7,8 +8,9 @@ import type { LogViews } from '../core/present/log-views';
 import { LiveUpdates } from '../core/present/live-updates';
 import { overviewOf } from '../core/present/overview';
 import type { View } from '../core/present/view';
+import { bringsBundle, isBundle, originOf } from '../engine/bundle/recognition';
 import { DiskFile } from '../engine/inputs/disk-file';
-import { openPaths } from '../engine/inputs/paths';
+import { type OpenedPaths, openPaths } from '../engine/inputs/paths';
 import { StreamInput } from '../engine/inputs/stream-input';
 import { reasonOf } from '../engine/reason';
 import { compilePattern, loadRulebook } from '../engine/rules';
@@ -26,18 +28,17 @@ async function main(options: Options): Promise<void> {
   if (options.output === 'version') return print([`${version}\n`]);
   if (options.paths.length === 0) throw new Refusal('name a file, or - for standard input; see --help');
 
-  const { rulebook, problems } = loadRulebook(options.profilePaths.flatMap(readProfiles));
+  const profiles = options.profilePaths.flatMap(readProfiles);
+  const { rulebook, problems } = loadRulebook(profiles);
   problems.forEach((problem) => warn(reasonOf(new Error(problem))));
-  const { inputs, notes } = openPaths(
-    options.paths.filter((path) => path !== '-'),
-    options.follows ? 'whole-lines' : 'no',
-  );
-  if (options.paths.includes('-')) inputs.push(new StreamInput('stdin', process.stdin));
+  const progress = new Progress();
+  const opened = await openInputs(options, profiles, progress);
+  if (!opened) return;
+  const { inputs, ...reading } = opened;
   const streams = inputs.filter((input) => input instanceof StreamInput);
   if (options.follows && inputs.every((input) => input instanceof DiskFile))
-    throw new Refusal('--follow cannot follow a gzipped file');
-  const progress = new Progress();
-  const session = new Session(inputs, rulebook, { notes, threads: options.threads, onProgress: progress.show });
+    throw new Refusal('--follow cannot follow a gzipped file or an archive');
+  const session = new Session(inputs, rulebook, { ...reading, threads: options.threads, onProgress: progress.show });
   const viewOf = (views: LogViews): Promise<View> =>
     views.filtered(options.conditions, options.zone, { compilePattern, pause: () => undefined });
 
@@ -72,6 +73,26 @@ async function main(options: Options): Promise<void> {
     changed = update !== undefined;
     views = update ?? views;
   }
+}
+
+/** The logs to read as one. Undefined for a bundle, whose own output has then been printed. */
+async function openInputs(
+  options: Options,
+  profiles: readonly unknown[],
+  progress: Progress,
+): Promise<OpenedPaths | undefined> {
+  const isPipe = (path: string): boolean => path === '-' || !(statSync(path).isFile() || statSync(path).isDirectory());
+  const paths = options.paths.filter((path) => !isPipe(path));
+  const pipes = [...new Set(options.paths.filter(isPipe))].map((path) =>
+    path === '-' ? new StreamInput('stdin', process.stdin) : new StreamInput(basename(path), createReadStream(path)),
+  );
+  if (!options.follows && (await Promise.all([...paths.map(isBundle), ...pipes.map(bringsBundle)])).includes(true)) {
+    const { runBundle } = await import('./bundles');
+    return runBundle([...paths, ...(await Promise.all(pipes.map(originOf)))], profiles, options, progress);
+  }
+  if (options.components.length > 0) throw new Refusal('--component is for a folder, an archive or a dump');
+  const { inputs, notes } = openPaths(paths, options.follows ? 'whole-lines' : 'no');
+  return { inputs: [...inputs, ...pipes], notes };
 }
 
 /** Waits for pipes to end, unless they turn out to be live. */

@@ -7,8 +7,11 @@ import { NEED_WHOLE_LOG, OUTPUTS, refuseIdleFlags } from './combinations';
 
 export const HELP = `Usage: loopfold [OPTION]... FILE...
 
-Condenses Kubernetes operator logs to the few things that happened. Several files, or a
-folder, are merged by time. - reads standard input. Files may be gzipped.
+Condenses Kubernetes operator logs to the few things that happened. Several files are
+merged by time. - reads standard input. Files may be packed with gzip or zstd.
+
+A folder, a zip or tar archive, or a cluster-info dump is a bundle, and prints its overview.
+With --rows, --expand, --all, --records or a filter, its logs are merged into one.
 
 Output
   --overview             print the verdict and what backs it, on one screen
@@ -27,6 +30,7 @@ Output
 
 Filters (a match brings its whole cycle; two of one kind are alternatives)
   --object NAME          NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME, with what it owns; or a pod
+  --component NAME       of a bundle: the components with this in their name
   --controller NAME
   --level LEVEL          this level or worse: debug, info, warning, error, fatal
   --verbosity N          leave out records more verbose than V(N)
@@ -68,6 +72,7 @@ export interface Options {
   readonly follows: boolean | undefined;
   /** The flag, if any, whose output cannot begin before the input ends. */
   readonly waitsFor: string | undefined;
+  readonly components: readonly string[];
   readonly profilePaths: readonly string[];
   readonly threads: number | undefined;
 }
@@ -83,6 +88,7 @@ export function parseOptions(args: string[]): Options {
       ),
       'hide-field': list,
       profile: list,
+      component: list,
       times: { type: 'string' },
       workers: { type: 'string' },
       follow: { ...flag, short: 'f' },
@@ -117,6 +123,7 @@ export function parseOptions(args: string[]): Options {
     follows: given['no-follow'] || waitsFor ? false : values.follow,
     waitsFor,
     profilePaths: strings('profile'),
+    components: strings('component'),
     threads,
   };
 }

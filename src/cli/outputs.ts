@@ -33,11 +33,8 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       for (const record of recordsJson(view, options.hiddenFields)) yield `${toJson(record)}\n`;
       break;
     case 'json': {
-      const { totals, objects, findings } = summaryJson(view);
-      yield toJson(totals).slice(0, -1);
-      yield* listJson('objects', objects);
-      yield* listJson('findings', findings);
-      yield '}\n';
+      const { totals, ...lists } = summaryJson(view);
+      yield* jsonOf({ totals, lists });
       break;
     }
     case 'findings':
@@ -58,6 +55,19 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
 /** What the filter has to say, for outputs that have no place for it. */
 export function filterNotes(views: LogViews, view: View): string[] {
   return view.summary.notes.filter((note) => !views.summary.notes.includes(note)).map((note) => oneLine(note));
+}
+
+/** One JSON object, with an item of each list on a line. */
+export function* jsonOf({
+  totals,
+  lists,
+}: {
+  totals: object;
+  lists: Record<string, Iterable<object>>;
+}): Generator<string> {
+  yield toJson(totals).slice(0, -1);
+  for (const [key, items] of Object.entries(lists)) yield* listJson(key, items);
+  yield '}\n';
 }
 
 function* listJson(key: string, items: Iterable<object>): Generator<string> {

@@ -16,6 +16,15 @@ export const MAX_OBJECTS = 2_000_000;
 /** Fields past this many are read as part of the last one. */
 export const MAX_FIELDS = 500;
 
+/** A must-gather of a large cluster has about 30,000 files. */
+export const MAX_BUNDLE_ENTRIES = 200_000;
+
+/** A gzipped log in a tar.gz in a node's zip in a bundle's zip is five. */
+export const MAX_PACKING_LAYERS = 8;
+
+/** A list of objects or a test report is parsed whole. The pods of one large namespace are under 100 MB. */
+export const MAX_PARSED_BYTES = 256 << 20;
+
 /** An input that Loopfold will not read. The message is for the user and names the cause. */
 export class Refusal extends Error {}
 

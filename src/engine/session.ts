@@ -1,12 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { Log } from '../core/analysis/log';
-import { MAX_LOG_BYTES, refuseOver } from '../core/limits';
+import { CONTENT_BYTES, isBinary } from '../core/bundle/contents';
+import { MAX_LOG_BYTES, Refusal, refuseOver } from '../core/limits';
 import type { Rulebook } from '../core/meaning/profiles/rulebook';
 import { LogFile } from '../core/index/log-file';
 import type { ByteSource } from '../core/index/record-reader';
 import { Statements } from '../core/meaning/statements';
 import { LogViews } from '../core/present/log-views';
 import { Indexer } from './indexer';
+import { describeUnsupported, packingOf } from './inputs/compression';
 import type { Input } from './inputs/input';
 import { previewsOf } from './previews';
 
@@ -14,6 +16,8 @@ export interface SessionOptions {
   readonly notes?: readonly string[];
   /** Threads to read with. By default it goes by the input's size and the machine's cores. */
   readonly threads?: number;
+  /** For logs of a bundle: how far they are known to reach. */
+  readonly logsReach?: number;
   readonly onProgress?: (fraction: number) => void;
   /** Gets the analysis of a long log's start before the rest is read. It has an index of its own, which nothing changes. */
   readonly onPreview?: (views: LogViews) => void;
@@ -54,10 +58,11 @@ export class Session {
     if (!isReplaced && start === total && notes.join() === this.#notes) return undefined;
     refuseOver(MAX_LOG_BYTES, total, 'bytes');
 
+    for (const file of files) if (file.size === 0) refuseBinary(file);
     this.#notes = undefined;
     if (start === 0) await this.#preview(notes);
     await this.#indexer.index(files, () => this.#options.onProgress?.(Math.min((read() - start) / (total - start), 1)));
-    const views = analyse(files, notes);
+    const views = analyse(files, notes, this.#options.logsReach);
     this.#notes = notes.join();
     return views;
   }
@@ -87,6 +92,16 @@ export class Session {
   }
 }
 
-function analyse(files: readonly LogFile[], notes: readonly string[]): LogViews {
-  return new LogViews(new Log(files, files[0].dictionary as Statements), notes);
+function analyse(files: readonly LogFile[], notes: readonly string[], logsReach?: number): LogViews {
+  return new LogViews(new Log(files, files[0].dictionary as Statements, logsReach), notes);
+}
+
+function refuseBinary({ name, source }: LogFile): void {
+  const head = new Uint8Array(Math.min(source.size, CONTENT_BYTES));
+  source.read(head, 0);
+  const packing = packingOf(head);
+  if (packing === 'zip' || packing === 'tar')
+    throw new Refusal(`${name} is an archive, so it cannot be followed or edited`);
+  if (packing) throw new Refusal(describeUnsupported(name, packing));
+  if (isBinary(head)) throw new Refusal(`${name} is binary, or UTF-16 without a byte-order mark`);
 }

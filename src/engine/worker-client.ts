@@ -5,7 +5,7 @@ import type { HostFunctions, WorkerFunctions, WorkerSetup } from './protocol';
 import type { Queries } from './queries';
 
 /** Above the default, so that a log within our limits is read, and below what would starve the machine. */
-const HEAP_LIMIT_MB = 4096;
+export const HEAP_LIMIT_MB = 4096;
 
 /** The reason that questions fail after their log was closed. Nobody needs to be told of it. */
 export class LogClosed extends Error {}

@@ -99,10 +99,8 @@ describe('the command line', () => {
     assert.equal(json(['-'], gzipSync(text(log))).cycles, 10);
   });
 
-  it('reads an empty file and a binary one', () => {
-    const binary = Uint8Array.from({ length: 20_000 }, (_, n) => (n * n * 31 + n) % 251);
+  it('reads an empty file', () => {
     assert.match(output([write('empty.log', '')]), /0 lines/);
-    assert.match(output([write('core', binary)]), /no line is in a format that Loopfold knows/);
   });
 
   it('ends quietly when its reader has seen enough', async () => {

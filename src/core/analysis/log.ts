@@ -8,7 +8,7 @@ import type { RecordEntry, RecordReader } from '../index/record-reader';
 import { PIECE } from '../index/record-table';
 import type { Statement } from '../meaning/statement';
 import type { Statements } from '../meaning/statements';
-import { Clock } from '../syntax/formats/stamp';
+import { Clock, inNearestYear } from '../syntax/formats/stamp';
 import { type Merged, mergeByTime } from './merge';
 import { type TimeSpan, timeSpanOf } from './time-span';
 import { placeZones } from './zones';
@@ -25,6 +25,8 @@ export class Log {
   /** How much of its time each record really gave. */
   readonly clock: Uint8Array;
   readonly span: TimeSpan;
+  /** How far the log is known to reach: to its last line, or to when it was collected. */
+  readonly endTime: number;
   readonly token: Int32Array;
   /** What had to be assumed to put the records on one clock. */
   readonly assumptions: readonly string[];
@@ -46,7 +48,8 @@ export class Log {
   readonly #firstMeasure: Int32Array;
   #timeOrNearest: Float64Array | undefined;
 
-  constructor(growingFiles: readonly LogFile[], statements: Statements) {
+  /** `collected` is when the files were taken from a running cluster, if that is known. */
+  constructor(growingFiles: readonly LogFile[], statements: Statements, collected = NaN) {
     const files = (this.files = growingFiles.map((file) => file.snapshot()));
     ({ tables: this.tables, forms: this.forms } = statements);
     const isPlain = files.length === 1 && !files[0].layout.newestFirst;
@@ -65,6 +68,7 @@ export class Log {
       (this.#merged ?? files[0].table).clock.subarray(0, this.count),
     ));
     this.span = timeSpanOf(this.time);
+    this.endTime = endOf(this.latestTime, this.clock[this.span.latest], collected);
     this.assumptions = [
       ...zoned.flatMap(({ assumptions }, number) =>
         assumptions.map((note) => (files.length > 1 ? `${files[number].name}: ${note}` : note)),
@@ -180,6 +184,11 @@ export class Log {
   entry(record: number): RecordEntry {
     return this.read(record).entry();
   }
+}
+
+function endOf(latest: number, clock: Clock, collected: number): number {
+  if (Number.isNaN(collected + latest) || clock === Clock.Elapsed) return latest;
+  return Math.max(latest, clock === Clock.NoYear ? inNearestYear(collected, latest) : collected);
 }
 
 /** A time since start-up has no place among dates, so beside them it counts as no time. */

@@ -17,6 +17,10 @@ export class Slab {
     return new Slab(new ArrayBuffer(size));
   }
 
+  static ofCopy(bytes: Uint8Array): Slab {
+    return new Slab(new Uint8Array(bytes).buffer);
+  }
+
   static ofText(text: string): Slab {
     return new Slab(encoder.encode(text).buffer);
   }

@@ -28,19 +28,21 @@ export interface Finding<Details = unknown> {
   readonly details: Details;
 }
 
+export type Judged = Pick<Finding, 'severity' | 'standing'>;
+
 /** Whether it is, or may be, still wrong when the log ends. */
-export function isWrong({ standing, severity }: Finding): boolean {
+export function isWrong({ standing, severity }: Judged): boolean {
   return standing !== 'over' && severity !== 'info';
 }
 
 /** How a finding is marked: what is over raises no alarm, however grave it was. */
 export type Alarm = Severity | 'over';
 
-export function alarmOf({ standing, severity }: Finding): Alarm {
+export function alarmOf({ standing, severity }: Judged): Alarm {
   return standing === 'over' ? 'over' : severity;
 }
 
-export function isFailing({ standing, severity }: Finding): boolean {
+export function isFailing({ standing, severity }: Judged): boolean {
   return standing === 'ongoing' && severity === 'error';
 }
 

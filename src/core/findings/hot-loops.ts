@@ -52,7 +52,7 @@ export function findHotLoops(analysis: Analysis): Finding<HotLoopDetails>[] {
     const isRun = cycles.ofRecord[longest.first] !== NONE;
     const lasted = log.timeBetween(longest.first, longest.last);
     const together = streaks.filter(({ first, last }) => first <= longest.last && last >= longest.first);
-    const hasStopped = streaks.every((streak) => log.latestTime - log.time[streak.last] > PAUSE);
+    const hasStopped = streaks.every((streak) => log.endTime - log.time[streak.last] > PAUSE);
     return {
       kind: 'hot-loop',
       severity: 'warning',

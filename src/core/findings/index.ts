@@ -7,6 +7,8 @@ export type Finder<Details = unknown> = (analysis: Analysis) => Finding<Details>
 /** The findings of one kind and cause, worst first. */
 export type FindingGroup = readonly Finding[];
 
+type Ranked = Pick<Finding, 'severity' | 'standing' | 'isSymptom'>;
+
 /** All findings, in groups, the best answer first. */
 export function findAll(analysis: Analysis, finders: readonly Finder[]): FindingGroup[] {
   const groups = finders.flatMap((finder, order) => {
@@ -33,7 +35,7 @@ export function findAll(analysis: Analysis, finders: readonly Finder[]): Finding
 }
 
 /** What is still wrong, then what is going on for sure, then the graver, then causes before what follows from them. */
-export function byUrgency(a: Finding, b: Finding): number {
+export function byUrgency(a: Ranked, b: Ranked): number {
   return (
     Number(isWrong(b)) - Number(isWrong(a)) ||
     Number(isFailing(b)) - Number(isFailing(a)) ||

@@ -40,7 +40,7 @@ export function paceOf({ log, cycles }: Analysis, records: readonly number[]): P
     const isOwnCycle = cycle !== NONE && cycle !== cycles.ofRecord[latest];
     if (isOwnCycle || Math.abs(timeOf(record) - timeOf(latest)) > TOGETHER) occurrences.push(record);
   }
-  const quiet = (hasTimes ? log.latestTime : timeOf(log.count - 1)) - timeOf(last);
+  const quiet = (hasTimes ? log.endTime : timeOf(log.count - 1)) - timeOf(last);
   const times = occurrences.map(timeOf);
   const gaps = recentGaps(times, quiet);
   const longest = Math.max(...gaps, 0);

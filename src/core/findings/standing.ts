@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { NONE } from '../analysis/kube-object';
 import { PIECE } from '../index/record-table';
-import { isNetworkCause } from '../meaning/causes';
+import { networkCauseOf } from '../meaning/causes';
 import { isGrave } from '../meaning/failures';
 import type { Finding, Standing } from './finding';
 import { LONGEST_BACK_OFF, type Pace, paceOf } from './pace';
@@ -60,7 +60,7 @@ class Judge {
 
     const unrecovered = sequel === Sequel.Nothing ? false : undefined;
     if (pace.lasted <= passedWithin) return is(recurs && isGrave(problem) ? 'unsettled' : 'over');
-    const isNetwork = problem !== undefined && isNetworkCause(problem.cause);
+    const isNetwork = problem !== undefined && networkCauseOf(problem.cause) !== undefined;
     const span = log.latestTime - log.earliestTime;
     if (recurs && (pace.isRegular || !isNetwork || pace.quiet < SETTLING)) {
       const isSporadic = !pace.isRegular && (pace.quiet >= SETTLING || pace.gap >= SETTLING);

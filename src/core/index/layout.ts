@@ -18,12 +18,12 @@ const KUBERNETES_WORDS = /reconcil|k8s|kube|operator|namespace|\bpods?\b|informe
 class Steps {
   earlier = 0;
   later = 0;
-  #previous = NaN;
+  previous = NaN;
 
   add(time: number): void {
-    if (time < this.#previous) this.earlier++;
-    if (time > this.#previous) this.later++;
-    if (!Number.isNaN(time)) this.#previous = time;
+    if (time < this.previous) this.earlier++;
+    if (time > this.previous) this.later++;
+    if (!Number.isNaN(time)) this.previous = time;
   }
 
   runBackwards(leastSteps: number): boolean {
@@ -66,8 +66,11 @@ function readerFor(layout: Layout): LineReader {
 export function isOperatorLog(head: Slab, length: number): boolean {
   const { lines, records, everydayRecords } = bestSurvey(head, length);
   const isTelling = everydayRecords === 0 || KUBERNETES_WORDS.test(head.text(0, length));
-  const count = isTelling ? records : records - everydayRecords;
-  return count >= 3 || (count > 0 && count * 4 >= lines);
+  return areEnough(isTelling ? records : records - everydayRecords, lines);
+}
+
+function areEnough(records: number, lines: number): boolean {
+  return records >= 3 || (records > 0 && records * 4 >= lines);
 }
 
 /** Each line of a file's start, out of its wrappers. One object stands for them all in turn. */
@@ -76,6 +79,18 @@ export function* linesOfHead(head: Slab, length: number): Generator<Line> {
   const reader = readerFor(layout);
   for (const lines = new LineSplitter(head, 0, length, layout.prettyIndent); lines.step(); yield reader.line)
     reader.read(head, lines.start, lines.end, lines.hasColour);
+}
+
+/** Whether it is in one of our formats, whoever wrote it. */
+export function isKnownLog(head: Slab, length: number): boolean {
+  const { lines, records } = bestSurvey(head, length);
+  return areEnough(records, lines);
+}
+
+/** The latest time with a year and a zone in a few lines, or NaN. */
+export function latestTimeIn(slab: Slab, length: number): number {
+  const { wrapperTimes, ownTimes } = survey(slab, length, PLAIN_LAYOUT);
+  return Number.isNaN(wrapperTimes.previous) ? ownTimes.previous : wrapperTimes.previous;
 }
 
 /** Whether a line is a record from its very start, and not the rest of one that was cut. */

@@ -5,14 +5,14 @@ const MAX_CAUSE_LENGTH = 200;
 /** Fewer words than this, such as "not found", are too vague to be a cause by themselves. */
 const MIN_CAUSE_WORDS = 3;
 export const LEASE_LOST = 'lease lost';
-const API_SERVER = 'the API server';
+export const API_SERVER = 'the API server';
 
 /** Failures of the network and of the API server, which each caller wraps in words of its own on both sides. */
-const NETWORK_ROOTS: readonly (readonly [RegExp, string])[] = [
+const NETWORK_ROOTS = [
   [/connection refused/, 'refused by'],
   [/no route to host/, 'no route to'],
   [/context deadline exceeded|i\/o timeout|response in the time allotted|Client\.Timeout exceeded/, 'timeout'],
-];
+] as const;
 /** What the API server puts between an object and its reason for turning it down. */
 export const REFUSAL = / is (?:forbidden|invalid): /;
 /** The scheduler's reasons. What it adds about preemption is the same for all. */
@@ -75,7 +75,7 @@ function rootOfChain(chain: string): string {
       .join(' ')
       .match(/(?<![\w="-])[A-Za-z/]{2,}(?![\w=-])/g)?.length ?? 0;
   const leadsOn = (link: string): boolean =>
-    /^(?:dial|read|write) (?:tcp|udp)|^lookup /.test(link) ||
+    /^(?:dial|read|write) (?:tcp|udp)|^lookup |^(?:open|l?stat|mkdir) \//.test(link) ||
     VAGUE.test(links[first]) ||
     (WRAPPING.test(links[first]) && saysWhy(link));
   while (first > 0 && (words() < MIN_CAUSE_WORDS || leadsOn(links[first - 1]))) first--;
@@ -99,8 +99,12 @@ export function isNetworkRoot(root: string): boolean {
   return NETWORK_ROOTS.some(([pattern]) => pattern.test(root));
 }
 
-export function isNetworkCause(cause: string): boolean {
-  return NETWORK_ROOTS.some(([, name]) => cause.startsWith(`${name} `));
+/** For a failure of the network: how it failed, and who was called. */
+export function networkCauseOf(
+  cause: string,
+): { failure: (typeof NETWORK_ROOTS)[number][1]; peer: string } | undefined {
+  const failure = NETWORK_ROOTS.find(([, name]) => cause.startsWith(`${name} `))?.[1];
+  return failure && { failure, peer: cause.slice(failure.length + 1) };
 }
 
 /** The root without the names and numbers that differ between objects and between retries. */

@@ -37,6 +37,7 @@ const MAX_CACHED_LENGTH = 200;
 /** Blanks, the brackets of an array that holds the whole log, fences, and the edge of a box. */
 const FILLER = /^(?:[[\],]+|\s*(?:>+|```\w*|~~~\w*|[\u2500-\u257f]+))?\s*$/;
 const ELISION = /^\s*[[(<]?\s*(?:\.{3,}|…|snip(?:ped)?)\s*[\])>]?\s*$/i;
+const FAILED_TEST = /^(?:--- FAIL: |[•+] \[[A-Z!]+\] \[|panic: test timed out)/;
 const NO_PROFILES: readonly Profile[] = [];
 
 export interface Reading {
@@ -158,6 +159,7 @@ export class Interpreter {
       isSetback: soundsLikeSetback(entry),
       isSuccess: soundsLikeSuccess(entry),
       isWait: soundsLikeWait(entry),
+      isFailedTest: FAILED_TEST.test(entry.message),
       routine: entry.format === 'text' ? Routine.None : routineOf(entry.message),
       signs: this.rulebook.signsIn(entry),
       keyOwners: this.rulebook.keyOwnersIn(entry),

@@ -99,6 +99,8 @@ export interface Traits {
   readonly isSetback: boolean;
   readonly isSuccess: boolean;
   readonly isWait: boolean;
+  /** A test runner's mark for a failure. */
+  readonly isFailedTest: boolean;
   readonly routine: Routine;
   /** The profiles whose operator it gives away. */
   readonly signs: readonly Profile[];

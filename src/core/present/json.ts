@@ -1,3 +1,4 @@
+import type { FailedTest, Found } from '../bundle/tests/failed-test';
 import { ensure } from '../bytes/tables';
 import { fieldOf } from '../syntax/entry';
 import { patternTextOf } from './words/pieces';
@@ -9,7 +10,8 @@ import { timeSpanOf } from '../analysis/time-span';
 import { describeFinding } from './words/findings';
 import { firstOf, lastOf } from '../findings/finding';
 import { PIECE } from '../index/record-table';
-import { isoTime } from './words/times';
+import { isoOf, isoTime } from './words/times';
+import { titleOf } from './totals';
 import type { View } from './view';
 
 /** The keys of `--json` whose values are lists, which can be long enough to need writing bit by bit. */
@@ -29,8 +31,46 @@ export function summaryJson(view: View): { totals: object; objects: Iterable<obj
     controllers: controllersJson(view.describer.analysis),
     ...filtered,
     cohorts: cohortsJson(view),
+    components: [
+      {
+        name: componentOf(view),
+        files: view.describer.analysis.log.files.map(({ name }) => name),
+        records,
+        verdict: view.verdict,
+      },
+    ],
+    incidents: [],
+    failedTests: failedTestsJson(view),
   };
   return { totals, objects: objectsJson(view), findings: findingsJson(view) };
+}
+
+function failedTestsJson({ findings, describer }: View): object[] {
+  return findings
+    .flat()
+    .flatMap((finding) =>
+      finding.kind === 'test-failed'
+        ? testJson({ ...(finding.details as Found), file: describer.analysis.log.fileOf(firstOf(finding)).name })
+        : [],
+    );
+}
+
+export function testJson({ name, message, from, to, hasZone, file, line }: FailedTest): object {
+  const iso = (time: number): string | null => isoOf(time)?.slice(0, hasZone ? undefined : -1) ?? null;
+  return { name, message, time: iso(from), lastTime: iso(to), file, line };
+}
+
+/** A log, merged or not, is one component. */
+function componentOf(view: View): string {
+  return titleOf(view.describer.analysis);
+}
+
+export function listsJson(view: View): Record<'objects' | 'controllers' | 'cohorts', object[]> {
+  return {
+    objects: [...objectsJson(view)],
+    controllers: controllersJson(view.describer.analysis),
+    cohorts: cohortsJson(view),
+  };
 }
 
 function controllersJson({ controllers }: Analysis): object[] {
@@ -110,7 +150,8 @@ function objectJson({ log, states, runs, errorsOf }: Analysis, object: KubeObjec
   };
 }
 
-function* findingsJson({ findings, describer }: View): Generator<object> {
+function* findingsJson(view: View): Generator<object> {
+  const { findings, describer } = view;
   const { log } = describer.analysis;
   for (const [group, members] of findings.entries()) {
     for (const finding of members) {
@@ -131,6 +172,7 @@ function* findingsJson({ findings, describer }: View): Generator<object> {
         time: isoTime(log, earliest),
         lastTime: isoTime(log, latest),
         file: log.fileOf(first).name,
+        component: componentOf(view),
       };
     }
   }

@@ -1,14 +1,16 @@
 import type { FindingGroup } from '../findings';
-import { type Finding, firstOf, isWrong, lastOf } from '../findings/finding';
+import { firstOf, isWrong, type Judged, lastOf } from '../findings/finding';
+import type { Verdict } from '../findings/verdict';
 import { oneLine } from '../syntax/payloads/printable';
 import { type CondensedLine, plainLine } from './condensed';
+import type { Accent } from './row-layout';
 import type { View } from './view';
 import { describeReach, describeWhen, extentOf, pointOf, quotedRecordOf, severityAccent } from './words/findings';
 import { counted, headOf } from './words/units';
 import { describeVerdict } from './words/verdict';
 
-const MAX_LINES = 25;
-const MAX_WIDTH = 160;
+export const MAX_LINES = 25;
+export const MAX_WIDTH = 160;
 /** What an editor shows beside its sidebar on a small screen. Only a root cause may run past it. */
 export const WIDTH = 112;
 const MAX_NOTES = 3;
@@ -17,7 +19,7 @@ const MAX_ASIDE_LENGTH = 76;
 
 interface Section {
   readonly title: string;
-  readonly takes: (finding: Finding) => boolean;
+  readonly takes: (finding: Judged) => boolean;
   readonly most: number;
 }
 
@@ -30,14 +32,13 @@ export const SECTIONS: readonly Section[] = [
 
 export function verdictLine(view: View): CondensedLine {
   const { verdict } = view;
-  const style = verdict === 'failing' ? 'error' : verdict === 'suspect' ? 'warning' : 'plain';
   const text = `${verdict.toUpperCase()}  ${describeVerdict(view)}`;
   if (verdict === 'quiet') return plainLine(text);
   return {
     text,
     record: firstOf(view.findings[0][0]),
     role: 'finding',
-    accents: [{ start: 0, end: verdict.length, style }],
+    accents: [verdictAccent(verdict)],
   };
 }
 
@@ -98,9 +99,15 @@ export function overviewOf(view: View, elsewhere?: Elsewhere): CondensedLine[] {
       ),
     );
   if (untold > 0) lines.push(plainLine(`… and ${counted(untold, 'more finding')}${where('findings')}`));
-  return lines.map((line) =>
-    line.text.length > MAX_WIDTH ? { ...line, text: `${headOf(line.text, MAX_WIDTH - 2)} …` } : line,
-  );
+  return lines.map(fitted);
+}
+
+export function fitted<Line extends CondensedLine>(line: Line): Line {
+  return line.text.length > MAX_WIDTH ? { ...line, text: `${headOf(line.text, MAX_WIDTH - 2)} …` } : line;
+}
+
+export function verdictAccent(verdict: Verdict): Accent {
+  return { start: 0, end: verdict.length, style: verdict === 'failing' ? 'error' : 'warning' };
 }
 
 /** What is still wrong gets a line for its point and one for its extent. The rest get one for both. */

@@ -13,7 +13,7 @@ import { counted, formatCount, headOf } from './words/units';
 import { verdictSentence } from './words/verdict';
 
 /** About two screens of an issue. */
-const MAX_REPORT_BYTES = 8000;
+export const MAX_REPORT_BYTES = 8000;
 /** What the evidence leaves for the rows and the closing lines. */
 const KEPT_FOR_ROWS = 1500;
 /** A row takes twenty bytes at least, so more than this can never fit. */
@@ -32,9 +32,6 @@ export function reportOf(view: View, { isWhole = false, hiddenFields = [] }: Rep
   const { describer, shownRows } = view;
   const [, ...overview] = overviewOf(view).map(({ text }) => text);
   const head = [`### ${escapeMarkdown(verdictSentence(view))}`, codeBlock(overview.join('\n'), 'text')];
-  const footer = describer.masksSecrets
-    ? 'Tokens, passwords, keys and credentials were masked where they were recognised.'
-    : 'Secrets were not masked.';
 
   const ongoing = view.findings.map(([first]) => first).filter((each) => isWrong(each) && each.standing === 'ongoing');
   const evidence: string[] = [];
@@ -57,7 +54,7 @@ export function reportOf(view: View, { isWhole = false, hiddenFields = [] }: Rep
             `Left out for length: ${counted(length - rows.length, 'row')} of ${formatCount(length)}. Problems, changes of state and the latest rows were kept first.`,
           ]
         : []),
-      footer,
+      maskingNote(describer.masksSecrets),
     ];
   };
   const rows = shownRows.texts(isWhole ? shownRows.rows : mostTellingRows(view));
@@ -66,11 +63,17 @@ export function reportOf(view: View, { isWhole = false, hiddenFields = [] }: Rep
   return joined(partsWith(rows.slice(0, count)));
 }
 
-function joined(parts: readonly string[]): string {
+export function maskingNote(masksSecrets: boolean): string {
+  return masksSecrets
+    ? 'Tokens, passwords, keys and credentials were masked where they were recognised.'
+    : 'Secrets were not masked.';
+}
+
+export function joined(parts: readonly string[]): string {
   return `${parts.join('\n\n')}\n`;
 }
 
-function bytesOf(parts: readonly string[]): number {
+export function bytesOf(parts: readonly string[]): number {
   return new TextEncoder().encode(joined(parts)).length;
 }
 

@@ -52,7 +52,7 @@ export function describeCycles({ cycles, inferredCycles, runs }: Totals): string
   return `${counted(cycles, 'cycle')}${inferredCycles > 0 ? ` (${formatCount(inferredCycles)} inferred)` : ''} in ${counted(runs, 'run')}`;
 }
 
-function titleOf({ log: { files } }: Analysis): string {
+export function titleOf({ log: { files } }: Analysis): string {
   return oneLine(files.length > 3 ? counted(files.length, 'file') : files.map(({ name }) => name).join(' + '));
 }
 

@@ -1,22 +1,20 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { Readable } from 'node:stream';
-import { finished, pipeline } from 'node:stream/promises';
-import { constants, createGunzip, gunzipSync } from 'node:zlib';
+import { constants, gunzipSync } from 'node:zlib';
 import { Refusal } from '../../core/limits';
+import { type Compression, decompressed, isCompression, packingOf, peek, refuseExpansion } from './compression';
 import type { Spool } from './spool';
 
-/** Enough to show a gzip or a byte-order mark. */
-export const MARK_BYTES = 3;
-/** Real logs shrink 10 to 50 times. Up to this size any ratio is accepted. */
-const EXPANSION = { ratio: 150, freeBytes: 512 << 20 };
-const GUNZIP_CHUNK_BYTES = 1 << 20;
+/** Enough to show a compression or a byte-order mark. */
+export const MARK_BYTES = 4;
 /** Enough packed bytes for a head, and few enough that no bomb can hurt. */
 const PACKED_HEAD_BYTES = 1 << 13;
 const LINE_FEED = 10;
 
-/** How a log is stored, as its own first bytes declare. Nothing is guessed, and no other code looks at them. */
-export function storageOf(head: Uint8Array): 'gzip' | 'utf-8' | 'utf-16le' | 'utf-16be' {
-  return head[0] === 0x1f && head[1] === 0x8b ? 'gzip' : (getBOMEncoding(head) ?? 'utf-8');
+/** How a log is stored, as its own first bytes declare. Nothing is guessed. */
+export function storageOf(head: Uint8Array): Compression | 'utf-8' | 'utf-16le' | 'utf-16be' {
+  const packing = packingOf(head);
+  return isCompression(packing) ? packing : (getBOMEncoding(head) ?? 'utf-8');
 }
 
 /** Turns a text's pieces into UTF-8, which the core reads. UTF-8 itself passes untouched. */
@@ -57,47 +55,31 @@ export function utf8Head(head: Uint8Array): Uint8Array {
   }
 }
 
-/** Copies a stream into a spool as UTF-8, unpacking gzip. Returns a note if the stream was damaged. */
+/** Copies a stream into a spool as UTF-8, unpacked. Returns a note if the stream was damaged. */
 export async function spoolStream(stream: Readable, spool: Spool, name: string): Promise<string | undefined> {
-  const pieces = (stream as AsyncIterable<Buffer>)[Symbol.asyncIterator]();
-  let head = Buffer.alloc(0);
-  for (let piece; !showsStorage(head) && !(piece = await pieces.next()).done;)
-    head = Buffer.concat([head, piece.value]);
-  async function* whole(): AsyncGenerator<Buffer> {
-    yield head;
-    yield* { [Symbol.asyncIterator]: () => pieces };
-  }
+  const { head, whole } = await peek(stream, showsStorage);
+  const packing = packingOf(head);
   const converter = new Utf8Converter();
-  const write = (bytes: Buffer): void => spool.append(converter.push(bytes));
+  let packedBytes = 0;
+  async function* counted(): AsyncGenerator<Uint8Array> {
+    for await (const bytes of whole) {
+      packedBytes += bytes.length;
+      yield bytes;
+    }
+  }
   try {
-    if (storageOf(head) === 'gzip') await gunzip(whole(), spool, write);
-    else for await (const bytes of whole()) write(bytes);
+    for await (const bytes of isCompression(packing) ? decompressed(packing, counted()) : whole) {
+      if (packedBytes > 0) refuseExpansion(name, spool.written, packedBytes);
+      spool.append(converter.push(bytes));
+    }
     return undefined;
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'Z_BUF_ERROR' && spool.written > 0)
-      return `${name} ends in the middle of its gzip data; all before that was read`;
-    throw code?.startsWith('Z_') ? new Refusal(`${name} is not valid gzip: ${message}`) : error;
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    if (!isCompression(packing) || error instanceof Refusal || syscall) throw error;
+    if (spool.written === 0) throw new Refusal(`${name} is not valid ${packing}: ${message}`);
+    return `${name} ${/unexpected (?:end|EOF)/.test(message) ? 'ends' : 'is damaged'} in the middle of its ${packing} data; all before that was read`;
   } finally {
     spool.append(converter.end());
     spool.end();
   }
-}
-
-async function gunzip(packed: AsyncIterable<Buffer>, spool: Spool, write: (bytes: Buffer) => void): Promise<void> {
-  const unpacker = createGunzip({ chunkSize: GUNZIP_CHUNK_BYTES });
-  unpacker.on('data', (bytes: Buffer) => {
-    try {
-      if (spool.written > Math.max(EXPANSION.freeBytes, EXPANSION.ratio * unpacker.bytesWritten)) {
-        throw new Refusal(
-          `${spool.source.name} is over the limit on expansion: past ${EXPANSION.freeBytes >> 20} MiB, at most ${EXPANSION.ratio} times its packed size`,
-        );
-      }
-      write(bytes);
-    } catch (error) {
-      unpacker.destroy(error as Error);
-    }
-  });
-  // The pipeline is done once all is written, which is before a missing end is noticed.
-  await Promise.all([pipeline(packed, unpacker), finished(unpacker)]);
 }

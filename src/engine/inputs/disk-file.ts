@@ -2,6 +2,7 @@ import { createReadStream, fstatSync, openSync, type Stats, statSync } from 'nod
 import { MAX_LOG_BYTES, refuseOver } from '../../core/limits';
 import { MemorySource } from '../../core/index/memory-source';
 import type { ByteSource } from '../../core/index/record-reader';
+import { isCompression } from './compression';
 import { MARK_BYTES, spoolStream, storageOf } from './decoding';
 import { FileSource, readAt, seamAt } from './file-source';
 import type { Input } from './input';
@@ -12,7 +13,7 @@ export class DiskFile implements Input {
   source: ByteSource = new MemorySource(new Uint8Array());
   note: string | undefined;
   isMissing = false;
-  /** Undefined for a gzip file, whose lines no editor shows. */
+  /** Undefined for a compressed file, whose lines no editor shows. */
   path: string | undefined;
   readonly #path: string;
   #stats: Stats | undefined;
@@ -57,7 +58,7 @@ export class DiskFile implements Input {
   async #open(): Promise<void> {
     const descriptor = openSync(this.#path, 'r');
     const storage = storageOf(readAt(descriptor, 0, MARK_BYTES));
-    this.path = storage === 'gzip' ? undefined : this.#path;
+    this.path = isCompression(storage) ? undefined : this.#path;
     if (storage === 'utf-8') {
       const source = new FileSource(descriptor, 0, this.name);
       this.#use(source);

@@ -4,6 +4,7 @@ import { Slab } from '../../core/bytes/slab';
 import { Refusal } from '../../core/limits';
 import { HEAD_BYTES, isOperatorLog } from '../../core/index/layout';
 import { counted } from '../../core/present/words/units';
+import { isCompression } from './compression';
 import { MARK_BYTES, storageOf, utf8Head } from './decoding';
 import { DiskFile } from './disk-file';
 import { readAt } from './file-source';
@@ -12,7 +13,7 @@ import type { Input } from './input';
 import { StreamInput } from './stream-input';
 
 /** Each open file holds a descriptor. A must-gather of a large cluster has about a thousand logs. */
-const MAX_FILES = 4000;
+export const MAX_FILES = 4000;
 const LOG_NAME = /\.(?:log|txt|jsonl|ndjson|out)(?:[.-][\d-]+)?(?:\.gz)?$|\.gz$/i;
 
 export interface OpenedPaths {
@@ -39,7 +40,7 @@ export function openPaths(paths: readonly string[], following: Following): Opene
   const inputs = [...files.values()].map((path): Input => {
     const name = files.size === 1 ? basename(path) : relative(root, path);
     if (!statSync(path).isFile()) return new StreamInput(name, createReadStream(path));
-    return following === 'no' || storageOf(headOf(path, MARK_BYTES)) === 'gzip'
+    return following === 'no' || isCompression(storageOf(headOf(path, MARK_BYTES)))
       ? new DiskFile(name, path)
       : new FollowedFile(name, path, following === 'whole-lines');
   });

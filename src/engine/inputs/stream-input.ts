@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { ByteSource } from '../../core/index/record-reader';
+import type { Range } from '../bundle/ranges';
 import { spoolStream } from './decoding';
 import type { Input } from './input';
 import { Spool } from './spool';
@@ -31,6 +32,11 @@ export class StreamInput implements Input {
 
   get source(): ByteSource {
     return this.#spool.source;
+  }
+
+  /** All that has come so far. */
+  get range(): Range {
+    return { file: this.#spool.source.descriptor, start: 0, size: this.#spool.written };
   }
 
   refresh(): void {

@@ -1,5 +1,6 @@
 import { countOf, type Finder } from '../../findings';
 import { findCrashes, findRestarts } from '../../findings/crashes';
+import { findFailedTests } from '../../findings/failed-tests';
 import { type FailureDetails, findFailures } from '../../findings/failures';
 import type { Finding } from '../../findings/finding';
 import { findFlapping } from '../../findings/flapping';
@@ -47,6 +48,12 @@ const times = (count: number, lead: string, tail = ''): string =>
 
 /** Every kind of finding. Among equally urgent ones, an earlier kind comes first. */
 export const FINDING_KINDS: readonly FindingKind[] = [
+  kind({
+    names: ['test-failed'],
+    find: findFailedTests,
+    describe: ({ details: { name, message } }, describer) =>
+      describer.quote(`test "${name}" failed${message && `: ${message}`}`),
+  }),
   kind({
     names: ['crash'],
     find: findCrashes,

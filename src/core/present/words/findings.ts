@@ -100,6 +100,6 @@ function describeOthers(describer: Describer, [first, ...rest]: FindingGroup, ro
 }
 
 /** For a line that begins with a finding's severity. */
-export function severityAccent({ severity }: Finding): Accent {
+export function severityAccent({ severity }: Pick<Finding, 'severity'>): Accent {
   return { start: 0, end: severity.length, style: severity === 'info' ? 'plain' : severity };
 }

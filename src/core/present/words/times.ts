@@ -29,6 +29,11 @@ export function isoTime(log: Log, record: number): string | null {
   return clock === Clock.Exact ? `${text}Z` : clock === Clock.NoZone ? text : `-${text.slice(4)}`;
 }
 
+/** A moment in UTC. Null for NaN. */
+export function isoOf(time: number): string | null {
+  return Number.isNaN(time) ? null : new Date(time).toISOString().replace('.000Z', 'Z');
+}
+
 /** Writes the times of one log's records, as short as the log's span allows. */
 export class Times {
   /** The records with the earliest and the latest time, or -1. */

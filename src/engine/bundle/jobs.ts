@@ -1,0 +1,57 @@
+import { Log } from '../../core/analysis/log';
+import { readClusterState } from '../../core/bundle/api-objects';
+import type { ClusterState } from '../../core/bundle/cluster-state';
+import type { Digest } from '../../core/bundle/digest';
+import { readFailedTests } from '../../core/bundle/tests';
+import { type FailedTest, FAILURE_MARKS } from '../../core/bundle/tests/failed-test';
+import { LogFile } from '../../core/index/log-file';
+import { MAX_PARSED_BYTES, refuseOver } from '../../core/limits';
+import type { Rulebook } from '../../core/meaning/profiles/rulebook';
+import { Statements } from '../../core/meaning/statements';
+import { digestOf, type DigestOptions } from '../../core/present/bundle/digesting';
+import { LogViews } from '../../core/present/log-views';
+import { Indexer } from '../indexer';
+import type { Member } from './members';
+import { piecesOf, RangeSource, readRange } from './ranges';
+
+/** The work on a bundle's members that any thread can do. Each gives plain data. */
+export class Jobs {
+  readonly #rulebook: Rulebook;
+  readonly #indexer: Indexer;
+
+  constructor(rulebook: Rulebook, threads: number | undefined) {
+    this.#rulebook = rulebook;
+    this.#indexer = new Indexer(rulebook.keys, threads);
+  }
+
+  clusterState(member: Member): ClusterState & { damaged: number } {
+    return readClusterState(member.file, textOf(member), member.firstLine);
+  }
+
+  failedTests(member: Member): FailedTest[] {
+    return member.content === 'text' || hasFailureMark(member) ? readFailedTests(member.file, textOf(member)) : [];
+  }
+
+  async digest(parts: readonly Member[], options: DigestOptions): Promise<Digest> {
+    const statements = new Statements(this.#rulebook);
+    const sources: RangeSource[] = [];
+    try {
+      for (const { range, name } of parts) sources.push(new RangeSource(range, name));
+      const files = sources.map((source, index) => new LogFile(parts[index].name, source, statements));
+      await this.#indexer.index(files, () => undefined);
+      return digestOf(new LogViews(new Log(files, statements, options.logsReach)), parts, options);
+    } finally {
+      for (const source of sources) source.close();
+    }
+  }
+}
+
+function textOf({ range }: Member): string {
+  refuseOver(MAX_PARSED_BYTES, range.size, 'bytes');
+  return new TextDecoder().decode(readRange(range));
+}
+
+function hasFailureMark({ range }: Member): boolean {
+  for (const piece of piecesOf(range)) if (FAILURE_MARKS.some((mark) => piece.includes(mark))) return true;
+  return false;
+}
