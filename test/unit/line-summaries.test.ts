@@ -34,8 +34,17 @@ describe("a fold's summary", () => {
   it('has the root of an error early, and all of it in its hover', () => {
     const chain = `${times(9, (n) => `could not take step ${n} of the long plan: `).join('')}the disk is full`;
     const [{ text, hover }] = summariesOf(times(12, (n) => reconcile(n * 30, 'alpha', failure(chain))));
-    assert.match(text, /^.{0,20}error: [^…]*…[^…]{0,40}the disk is full/);
+    assert.match(text, /^[^…]{0,30}error: … [^…]*the disk is full/);
+    assert.ok(text.indexOf('the disk is full') < 80, text);
     assert.ok(hover.replaceAll('\\', '').includes(chain));
+  });
+
+  it('keeps the point of a refusal, which comes first in it', () => {
+    const amounts = ['requested', 'used', 'limited'].map((word) => `${word}: requests.example.com/looms=12`).join(', ');
+    const refusal = `cannot make the loom: looms "alpha-loom-0" is forbidden: exceeded quota: mill, ${amounts}`;
+    const summaries = summariesOf(times(12, (n) => reconcile(n * 30, 'alpha', failure(refusal))));
+    for (const { text } of summaries) assert.match(text, /error: … exceeded quota/);
+    assert.equal(summaries.length, 2);
   });
 
   it('is not on an open fold, and counts the lines that the editor really hides', () => {

@@ -1,5 +1,6 @@
 import { pointsOfCycle } from '../analysis/cycle-points';
 import { NONE } from '../analysis/kube-object';
+import { rootOfEntry } from '../meaning/failures';
 import { oneLine } from '../syntax/payloads/printable';
 import type { Annotations } from './annotations';
 import type { Fold, FoldPlan } from './folds';
@@ -7,7 +8,6 @@ import { type HiddenLines, hiddenLines } from './hidden-lines';
 import { escapeMarkdown } from './markdown';
 import { alignRows, joinPhrases, type RowText, SUBJECT_WIDTH, type Tone, TONES } from './row-layout';
 import type { View } from './view';
-import { shortenedError } from './words/error-text';
 import { describeFinding } from './words/findings';
 import { describePoints } from './words/point-text';
 import { flagged, type Phrase } from './words/record-text';
@@ -27,8 +27,8 @@ export interface LineSummary {
 const MARGIN = 40;
 const RECORD_LENGTH = 200;
 const POINT_LENGTH = { most: 400, beforeWorse: 36 };
-/** An error loses the outer links of its chain until its root is on the screen. */
-const ERROR_LENGTH = 50;
+/** An error loses the outer links of its chain if its root comes later than this. A root is known by its start. */
+const ROOT = { latest: 26, start: 20 };
 const HOVER = { errorLength: 2000, findings: 3 };
 
 /** The summaries for an editor that shows the ranges `visible`. It has no word for a fold, but one parts two ranges. */
@@ -92,7 +92,7 @@ function summaryOf(
   const own = alarms.toneOf(startsRow ? alarms.ofRow[row] : alarms.ofRecord[record]);
   const hidden = end > line ? hiddenLines(view, [line, end]) : undefined;
   const tone = TONES.find((each) => each === own || each === hidden?.tone)!;
-  const parts = text.parts.map(rootEarly);
+  const parts = withRootsEarly(view, text);
   // What gives the line its colour has to be on the screen, so a lesser point makes way for it.
   const point = shortened(oneLine(joinPhrases(parts)), POINT_LENGTH[tone === own ? 'most' : 'beforeWorse']);
   const tail = tone === own ? [text.count, hidden?.text] : [hidden?.text, text.count];
@@ -105,11 +105,15 @@ function summaryOf(
   };
 }
 
-/** A failure keeps its word, and has one gap where it had lost links already. */
-function rootEarly({ text, flag }: Phrase): Phrase {
-  if (!flag || !text.startsWith(`${flag}: `)) return { text };
-  const error = shortenedError(text.slice(`${flag}: `.length), ERROR_LENGTH, Infinity);
-  return { text: `${flag}: ${error.replace(/…:? (?=…)/, '')}` };
+/** The roots are taken from the records, since a text that was shortened may no longer show where its root begins. */
+function withRootsEarly({ describer }: View, { parts, told = [] }: RowText): Phrase[] {
+  const roots = told
+    .filter((record) => describer.analysis.log.statementOf(record).problem)
+    .map((record) => rootOfEntry(describer.entry(record)).slice(0, ROOT.start));
+  return parts.map(({ text, flag }) => {
+    const start = roots.map((root) => text.indexOf(root)).find((index) => index >= 0) ?? 0;
+    return { text: flag && text.startsWith(flag) && start > ROOT.latest ? `${flag}: … ${text.slice(start)}` : text };
+  });
 }
 
 /** For a line that starts no row: an error that stays in sight, or a cycle that the reader folded. */
