@@ -169,7 +169,12 @@ export class CondensedView implements vscode.Disposable {
     await this.#documents.put(condensedUri(log.address), rendering, async (before, change, edit) => {
       const kept = rowFolds(before).filter(({ start }) => change.moves[start + 1] !== undefined);
       const keys = new Set(kept.map(({ start }) => before[start].key));
-      for (const folded of state.folded.values()) for (const key of folded) if (!keys.has(key)) folded.delete(key);
+      const shown = vscode.window.visibleTextEditors.filter((each) => this.#logIn(each) === log);
+      for (const [column, folded] of state.folded) {
+        // A tab in the background remembers its folds by line number, and loses them when the text changes.
+        if (change.edits.length > 0 && !shown.some(({ viewColumn }) => viewColumn === column)) folded.clear();
+        for (const key of folded) if (!keys.has(key)) folded.delete(key);
+      }
       await (editor ? this.#placeIn(editor).keepThrough(before, change, edit) : edit());
     });
   }

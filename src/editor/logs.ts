@@ -83,7 +83,6 @@ export class Logs implements vscode.Disposable {
     const log = this.active;
     if (!log) throw new Error('open an operator log first');
     if (log.stopped) log.restart();
-    if (log.stopped) throw new Error(log.stopped);
     return log;
   }
 

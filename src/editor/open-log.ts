@@ -151,14 +151,13 @@ export class OpenLog {
     this.#notify('analysed');
   }
 
-  /** Reads the log afresh. A stream cannot be read twice. */
+  /** Reads the log afresh. Of a stream, that is its capture. */
   restart(): void {
-    if (this.address.stream !== undefined) return;
     this.stop('');
     this.#start();
   }
 
-  /** The worker keeps its bytes: those of a stream, or from before a rotation, cannot be read again. */
+  /** The worker keeps its bytes: those from before a rotation cannot be read again, and a stream goes on. */
   applyProfiles(): void {
     if (this.stopped) return this.restart();
     void quietly(this.remote.setProfiles(profiles()).then(this.settle));

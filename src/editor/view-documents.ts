@@ -72,13 +72,11 @@ export class ViewDocuments implements vscode.TextDocumentContentProvider, vscode
     return this.#inTurn(async () => {
       const document = openDocument(uri);
       if (!document) return void this.#keep(uri, rendering);
-      const before = this.renderingOf(uri)?.lines ?? unknownLines(document);
+      const known = this.renderingOf(uri)?.lines;
+      const before = known && isTextOf(document, known) ? known : unknownLines(document);
       const change = changeBetween(before, rendering.lines);
       await around(before, change, async () => {
-        await applyPageEdits(uri, change.edits).catch((error: unknown) => {
-          this.#renderings.delete(uri.toString());
-          throw error;
-        });
+        await applyPageEdits(uri, change.edits);
         this.#keep(uri, rendering);
       });
     });
@@ -146,7 +144,11 @@ export function withoutNewRecords(rendering: Rendering, before: Rendering | unde
   return { ...rendering, lines };
 }
 
-/** A document that outlived the extension host. Its lines are given a key of no row, so that they are replaced. */
+function isTextOf(document: vscode.TextDocument, lines: readonly KeyedLine[]): boolean {
+  return document.lineCount === lines.length && lines.every(({ text }, line) => document.lineAt(line).text === text);
+}
+
+/** For a document that outlived the extension host or missed an edit. A key of no row gets its lines replaced. */
 function unknownLines(document: vscode.TextDocument): KeyedLine[] {
   return Array.from({ length: document.lineCount }, (_, line) => ({
     text: document.lineAt(line).text,

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FakeCluster, requireKubectl } from '../support/fake-cluster';
+import { GEAR_PROFILE } from '../support/gear-profile';
 import { iso, steady } from '../support/lines';
 import { editorPage, eventually, workspaceFolder } from './support';
 import { closeEverything, frontDocument, notification, pick, run, withSetting } from './support/logs';
@@ -64,11 +65,29 @@ describe('opening from a cluster', () => {
   );
 
   it(
-    'ends kubectl when reading is stopped',
+    'ends kubectl when reading is stopped, and can show the capture again',
     withKubectl(async () => {
       const { pod } = await followPod();
       await run('stopReading');
       await eventually(() => pod.followers.size === 0);
+      await run('openCondensed');
+      await viewShows(/^Stopped, because.*3 cycles in 1 run/s);
+    }),
+  );
+
+  it(
+    'applies new profiles, and goes on following',
+    withKubectl(async () => {
+      const { pod } = await followPod();
+      await withSetting('loopfold.profiles', [GEAR_PROFILE], async () => {
+        for (const line of steady(90, 2, 2)) pod.log(iso(90), line);
+        const view = (await editorPage()).locator('.editor-group-container.active');
+        await view
+          .getByText(/Gear\srunning/)
+          .first()
+          .waitFor();
+        await viewShows(/5 cycles.*Gear running 1→2/s);
+      });
     }),
   );
 

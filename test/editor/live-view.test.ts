@@ -13,6 +13,7 @@ import {
   notification,
   putCursor,
   run,
+  statusText,
   unfoldedLines,
   withSetting,
   writeFile,
@@ -154,12 +155,34 @@ describe('a live view', () => {
 
   it('stays short and at the end while the reader works beside it', async () => {
     const path = await followRows(40);
-    await vscode.window.showTextDocument(writeFile('notes.md', ''), { viewColumn: vscode.ViewColumn.Beside });
+    await vscode.window.showTextDocument(writeFile('notes.txt', ''), { viewColumn: vscode.ViewColumn.Beside });
     appendFileSync(path, rows(40, 30));
     await showsFolded(/L208 /, '.editor-group-container:not(.active)');
     await run('workbench.action.closeActiveEditor');
     await viewShows(/ready=69 controller/);
     await showsFolded(/68→69/);
+  });
+
+  it('catches up, folded, when its tab comes back to the front', async () => {
+    const path = await followRows(40);
+    await vscode.window.showTextDocument(writeFile('notes.txt', ''), { preview: false });
+    appendFileSync(path, rows(40, 30));
+    await eventually(async () => /70 cycles/.test(await statusText()));
+    await run('workbench.action.previousEditor');
+    await showsFolded(/68→69/);
+    await run('workbench.action.nextEditor');
+    await run('filter', [{ type: 'text', value: 'ready' }]);
+    await showsFolded(/Filter: text ready.*9→10/s);
+  });
+
+  it('folds new rows in each half of a split', async () => {
+    const path = await followRows(3);
+    await run('workbench.action.splitEditor');
+    appendFileSync(path, rows(3, 2));
+    await showsFolded(/3→4/);
+    await run('workbench.action.focusFirstEditorGroup');
+    await eventually(() => vscode.window.activeTextEditor?.viewColumn === vscode.ViewColumn.One);
+    await showsFolded(/3→4/);
   });
 
   it('says at both ends that its file was deleted, until the file is back', async () => {
