@@ -94,8 +94,13 @@ describe('finding the way', () => {
   });
 
   it("shows the walkthrough's example to its end", async () => {
-    await vscode.commands.executeCommand('workbench.action.openWalkthrough', 'loopfold.loopfold#start');
     const example = (await visibleWebview()).locator('blockquote', { hasText: '2→3' });
+    const step = (await editorPage()).locator('.getting-started-step', { hasText: 'Collapse the loops' });
+    // In a new profile, the first call can open the editor's own walkthrough instead.
+    await eventually(async () => {
+      await run('workbench.action.openWalkthrough', 'loopfold.loopfold#start');
+      return step.isVisible();
+    });
     assert.ok(await example.evaluate((quote) => quote.scrollWidth <= quote.clientWidth));
   });
 });
