@@ -8,7 +8,7 @@ export class ReadingPlace {
   readonly #editor: vscode.TextEditor;
   /** The editor reports its ranges only when it scrolls, so the lines are renumbered here when the text changes. */
   #sight: { readonly ranges: readonly vscode.Range[]; readonly lines: readonly number[] } = { ranges: [], lines: [] };
-  /** Lines are coming or going above the reader, so what looks like scrolling is none. */
+  /** Lines are being folded, or come and go above the reader, so what looks like scrolling is not theirs. */
   #isShifting = false;
 
   constructor(editor: vscode.TextEditor) {
@@ -61,7 +61,9 @@ export class ReadingPlace {
       await edit().finally(() => void listener.dispose());
       if (wasPushed && editor.selection.isEmpty) moveTo(editor, moves[home]!, home === line ? character : 0);
       if (editor.visibleRanges === ranges) this.#sight = { ranges, lines: sight.flatMap((each) => moves[each] ?? []) };
-      if (this.#isShifting && !this.isCatchingUp) await this.#scrollBack(sight.map((each) => moves[each]));
+      if (!this.#isShifting) return;
+      if (!this.isCatchingUp) await this.#scrollBack(sight.map((each) => moves[each]));
+      else if (before.every(({ key }, each) => key === undefined || moves[each] === undefined)) await this.#startPage();
     });
   }
 
@@ -76,7 +78,7 @@ export class ReadingPlace {
     const middle = rows.at(rows.length >> 1) ?? sight.at(sight.length >> 1);
     const isParked = middle !== undefined && !inner.includes(selection.start.line);
     if (isParked) moveTo(editor, middle);
-    await this.#whileShifting(sight[0] < lines.length && isUnderRow(lines[sight[0]]), fold);
+    await this.#whileShifting(true, fold);
     const isLeftBehind = this.isCatchingUp && selection.isEmpty && selection.start.line < sight[0];
     if (isParked && !isLeftBehind && editor.selection.active.line === middle) editor.selections = selections;
   }
@@ -89,6 +91,12 @@ export class ReadingPlace {
       this.look();
       this.#isShifting = false;
     }
+  }
+
+  /** The editor would stay as far down as on the page before, past the end of the new one. */
+  async #startPage(): Promise<void> {
+    this.#editor.revealRange(new vscode.Range(0, 0, 0, 0));
+    await untilEditorHasActed();
   }
 
   /** `wanted` has the lines that were in sight, by their new numbers. */
