@@ -1,11 +1,12 @@
+import { comparedWith } from '../core/present/bundle/bundle';
 import { bundleJson } from '../core/present/bundle/json';
 import { allBundleFindings, bundleOverviewOf } from '../core/present/bundle/overview';
 import { bundleReportOf } from '../core/present/bundle/report';
 import { BundleWords } from '../core/present/bundle/words';
 import type { Origin } from '../engine/bundle/bundle-files';
-import { BundleReader } from '../engine/bundle/reader';
+import { BundleReader, readBundle } from '../engine/bundle/reader';
 import { type Selection, selectLogs } from '../engine/bundle/selection';
-import type { Options } from './options';
+import { masksFor, type Options } from './options';
 import { jsonOf } from './outputs';
 import { painted, print, type Progress } from './terminal';
 
@@ -16,15 +17,23 @@ export async function runBundle(
   options: Options,
   progress: Progress,
 ): Promise<Selection | undefined> {
-  const { output, detail, conditions, components, threads, masksSecrets, zone } = options;
+  const { output, detail, conditions, components, threads, zone, baseline, baselineUntil } = options;
   const reader = await BundleReader.open(origins, { profiles, threads }, progress.show);
   try {
     const listsRecords = output === 'rows' || output === 'records' || (output === 'condensed' && detail !== 'rows');
-    if (listsRecords || conditions.length > 0 || components.length > 0) return await selectLogs(reader, components);
-    const bundle = await reader.read({
-      masksSecrets: output === 'markdown' && masksSecrets,
+    if (listsRecords || conditions.length > 0 || components.length > 0 || baselineUntil !== undefined)
+      return await selectLogs(reader, components);
+    const wanted = {
+      masksSecrets: masksFor(options),
       withLists: output === 'json',
-    });
+      withPortrait: baseline !== undefined,
+    };
+    let bundle = await reader.read(wanted);
+    if (baseline !== undefined)
+      bundle = comparedWith(
+        bundle,
+        await readBundle(baseline, { profiles, threads }, { ...wanted, withLists: false }, progress.show),
+      );
     progress.end();
     if (options.checks && bundle.verdict === 'failing') process.exitCode = 1;
     const words = new BundleWords(bundle, zone);

@@ -2,7 +2,7 @@ import { Refusal } from '../core/limits';
 
 export const OUTPUTS = ['json', 'records', 'markdown', 'findings', 'overview'] as const;
 /** A later record can move earlier ones to another row, so records are listed only once all are in. */
-export const NEED_WHOLE_LOG = [...OUTPUTS, 'all', 'expand', 'check'] as const;
+export const NEED_WHOLE_LOG = [...OUTPUTS, 'all', 'expand', 'check', 'baseline', 'baseline-until'] as const;
 
 /** At most one flag of each list can take effect. */
 const RIVALS: readonly (readonly string[])[] = [
@@ -11,6 +11,7 @@ const RIVALS: readonly (readonly string[])[] = [
   ['all', 'expand', 'json', 'findings', 'overview'],
   ['follow', 'no-follow'],
   ['follow', 'component'],
+  ['baseline', 'baseline-until', 'rows', 'records'],
 ];
 
 /** Refuses a flag that would have no effect beside the others. */

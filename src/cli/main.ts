@@ -15,6 +15,7 @@ import { StreamInput } from '../engine/inputs/stream-input';
 import { reasonOf } from '../engine/reason';
 import { compilePattern, loadRulebook } from '../engine/rules';
 import { Session } from '../engine/session';
+import { applyBaseline } from './baseline';
 import { HELP, type Options, parseOptions } from './options';
 import { ELSEWHERE, filterNotes, outputOf } from './outputs';
 import { painted, print, Progress, warn } from './terminal';
@@ -47,6 +48,7 @@ async function main(options: Options): Promise<void> {
     !(options.follows && streams.length < inputs.length) && !streams.some(({ isOpen }) => isOpen);
   let wasOver = isOver();
   let views = (await session.update())!;
+  await applyBaseline(views, options, rulebook, (path) => openBaseline(path, options, profiles, progress));
   progress.end();
   if (!isLive || wasOver) {
     const view = await viewOf(views);
@@ -86,13 +88,35 @@ async function openInputs(
   const pipes = [...new Set(options.paths.filter(isPipe))].map((path) =>
     path === '-' ? new StreamInput('stdin', process.stdin) : new StreamInput(basename(path), createReadStream(path)),
   );
-  if (!options.follows && (await Promise.all([...paths.map(isBundle), ...pipes.map(bringsBundle)])).includes(true)) {
+  if (
+    !options.follows &&
+    (
+      await Promise.all([...[...paths, options.baseline ?? []].flat().map(isBundle), ...pipes.map(bringsBundle)])
+    ).includes(true)
+  ) {
     const { runBundle } = await import('./bundles');
     return runBundle([...paths, ...(await Promise.all(pipes.map(originOf)))], profiles, options, progress);
   }
   if (options.components.length > 0) throw new Refusal('--component is for a folder, an archive or a dump');
   const { inputs, notes } = openPaths(paths, options.follows ? 'whole-lines' : 'no');
   return { inputs: [...inputs, ...pipes], notes };
+}
+
+/** The good run, opened as the bad one was: as one log. */
+async function openBaseline(
+  path: string,
+  options: Options,
+  profiles: readonly unknown[],
+  progress: Progress,
+): Promise<OpenedPaths> {
+  const components = (await isBundle(path)) ? options.components : [];
+  const opened = (await openInputs(
+    { ...options, paths: [path], components, output: 'rows', baseline: undefined },
+    profiles,
+    progress,
+  ))!;
+  for (const input of opened.inputs) if (input instanceof StreamInput) await input.ended;
+  return opened;
 }
 
 /** Waits for pipes to end, unless they turn out to be live. */

@@ -28,6 +28,10 @@ Output
   --check                exit with 1 when the verdict is failing
   --times ZONE           utc (default), local or written
 
+Comparison
+  --baseline GOOD        lead with what differs from a good run: a file, a folder or an archive
+  --baseline-until TIME  the same, with what came before TIME as the good run
+
 Filters (a match brings its whole cycle; two of one kind are alternatives)
   --object NAME          NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME, with what it owns; or a pod
   --component NAME       of a bundle: the components with this in their name
@@ -72,9 +76,16 @@ export interface Options {
   readonly follows: boolean | undefined;
   /** The flag, if any, whose output cannot begin before the input ends. */
   readonly waitsFor: string | undefined;
+  readonly baseline: string | undefined;
+  readonly baselineUntil: string | undefined;
   readonly components: readonly string[];
   readonly profilePaths: readonly string[];
   readonly threads: number | undefined;
+}
+
+/** Only a report is masked. */
+export function masksFor({ output, masksSecrets }: Options): boolean {
+  return output === 'markdown' && masksSecrets;
 }
 
 export function parseOptions(args: string[]): Options {
@@ -89,6 +100,8 @@ export function parseOptions(args: string[]): Options {
       'hide-field': list,
       profile: list,
       component: list,
+      baseline: { type: 'string' },
+      'baseline-until': { type: 'string' },
       times: { type: 'string' },
       workers: { type: 'string' },
       follow: { ...flag, short: 'f' },
@@ -123,6 +136,8 @@ export function parseOptions(args: string[]): Options {
     follows: given['no-follow'] || waitsFor ? false : values.follow,
     waitsFor,
     profilePaths: strings('profile'),
+    baseline: values.baseline,
+    baselineUntil: values['baseline-until'],
     components: strings('component'),
     threads,
   };

@@ -6,7 +6,7 @@ const WANTED_ITEM =
 const SECRET_ITEM = /^(?:- | {2})?kind: Secret$/m;
 /** Nine tenths of the text, and none of it is judged. */
 const UNUSED_KEYS =
-  'managedFields|annotations|labels|spec|images|relatedObjects|volumeMounts|resources|allocatedResources|podIPs|hostIPs?|source|image|imageID|' +
+  'managedFields|annotations|labels|spec|images|relatedObjects|volumeMounts|resources|allocatedResources|podIPs|hostIPs?|source|imageID|' +
   'started|startTime|containerID|lastProbeTime|resourceVersion|generateName|blockOwnerDeletion|controller|reporting[A-Za-z]+';
 const BULK = new RegExp(String.raw`^( *)(?:${UNUSED_KEYS}):.*\n(?:\1(?: |- ).*\n|\n)*`, 'gm');
 

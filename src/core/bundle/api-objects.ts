@@ -34,6 +34,7 @@ const state = maybe({
 });
 const containers = list({
   name: text,
+  image: text,
   ready: z.catch(z.boolean(), false),
   restartCount: count,
   state,
@@ -152,11 +153,19 @@ function toPod({ metadata }: Item, status: Status, base: ApiObject): PodState {
   };
 }
 
-function toContainer({ name, ready, restartCount, state, lastState }: Status['containerStatuses'][0]): ContainerState {
+function toContainer({
+  name,
+  image,
+  ready,
+  restartCount,
+  state,
+  lastState,
+}: Status['containerStatuses'][0]): ContainerState {
   const endingOf = (each: typeof state): Ending | undefined =>
     each?.terminated && { ...each.terminated, time: each.terminated.finishedAt };
   return {
     name,
+    image,
     isReady: ready,
     isRunning: state?.running !== undefined,
     restarts: restartCount,

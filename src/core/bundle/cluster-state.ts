@@ -37,6 +37,7 @@ export interface Ending {
 export interface ContainerState {
   readonly name: string;
   readonly isReady: boolean;
+  readonly image: string;
   readonly isRunning: boolean;
   readonly restarts: number;
   readonly waiting: { readonly reason: string; readonly message: string } | undefined;

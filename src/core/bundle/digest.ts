@@ -1,3 +1,4 @@
+import type { Portrait } from '../baseline/portrait';
 import type { Finding } from '../findings/finding';
 import type { Totals } from '../present/totals';
 import type { Source } from './cluster-state';
@@ -12,7 +13,9 @@ export interface Quote extends Source {
 
 /** A finding that needs its log no longer. */
 export interface ToldFinding
-  extends Source, Pick<Finding, 'kind' | 'severity' | 'standing' | 'isSymptom' | 'cause' | 'count' | 'recovered'> {
+  extends
+    Source,
+    Pick<Finding, 'kind' | 'severity' | 'standing' | 'isSymptom' | 'cause' | 'count' | 'recovered' | 'isUsual'> {
   /** It comes from a pod's status, an Event or a health report, and not from a log. */
   readonly isStatus?: boolean;
   readonly impact?: Impact;
@@ -71,6 +74,8 @@ export interface Digest {
   readonly lastWords: readonly Quote[];
   /** For each span that was asked about: what is new in it, and the keys of all that is logged outside it. */
   readonly spans: readonly { readonly novelties: readonly Novelty[]; readonly usual: readonly number[] }[];
+  /** If it is to be compared. */
+  readonly portrait?: Portrait;
   /** The lists of `--json`, if they were asked for. */
   readonly lists?: Readonly<Record<'objects' | 'controllers' | 'cohorts', readonly object[]>>;
 }

@@ -24,6 +24,8 @@ export interface Finding<Details = unknown> {
   readonly recovered: boolean | undefined;
   /** It is over only because later cycles failed in another way. */
   readonly isReplaced?: boolean;
+  /** The good run that the log is compared with has its cause too. */
+  readonly isUsual?: boolean;
   /** What only its kind has to tell. */
   readonly details: Details;
 }

@@ -7,7 +7,7 @@ export type Finder<Details = unknown> = (analysis: Analysis) => Finding<Details>
 /** The findings of one kind and cause, worst first. */
 export type FindingGroup = readonly Finding[];
 
-type Ranked = Pick<Finding, 'severity' | 'standing' | 'isSymptom'>;
+type Ranked = Pick<Finding, 'severity' | 'standing' | 'isSymptom' | 'isUsual'>;
 
 /** All findings, in groups, the best answer first. */
 export function findAll(analysis: Analysis, finders: readonly Finder[]): FindingGroup[] {
@@ -39,6 +39,7 @@ export function byUrgency(a: Ranked, b: Ranked): number {
   return (
     Number(isWrong(b)) - Number(isWrong(a)) ||
     Number(isFailing(b)) - Number(isFailing(a)) ||
+    Number(a.isUsual ?? false) - Number(b.isUsual ?? false) ||
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
     STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing) ||
     Number(a.isSymptom) - Number(b.isSymptom)

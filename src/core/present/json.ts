@@ -11,6 +11,7 @@ import { describeFinding } from './words/findings';
 import { firstOf, lastOf } from '../findings/finding';
 import { PIECE } from '../index/record-table';
 import { isoOf, isoTime } from './words/times';
+import { differencesJson } from './baseline/differences';
 import { titleOf } from './totals';
 import type { View } from './view';
 
@@ -41,6 +42,7 @@ export function summaryJson(view: View): { totals: object; objects: Iterable<obj
     ],
     incidents: [],
     failedTests: failedTestsJson(view),
+    differences: differencesJson(view.summary.comparison),
   };
   return { totals, objects: objectsJson(view), findings: findingsJson(view) };
 }
@@ -173,6 +175,7 @@ function* findingsJson(view: View): Generator<object> {
         lastTime: isoTime(log, latest),
         file: log.fileOf(first).name,
         component: componentOf(view),
+        usual: finding.isUsual,
       };
     }
   }

@@ -1,6 +1,12 @@
 import { Analysis } from '../analysis/analysis';
 import type { Log } from '../analysis/log';
+import { comparePortraits } from '../baseline/compare';
+import type { Portrait, Spot } from '../baseline/portrait';
+import { Stretch } from '../baseline/stretch';
+import { withUsualSunk } from '../baseline/usual';
 import { findAll } from '../findings';
+import { Refusal } from '../limits';
+import { portraitOf } from './baseline/portraying';
 import { Describer } from './words/describer';
 import type { Zone } from './words/times';
 import type { Condition } from '../query/filter';
@@ -24,7 +30,7 @@ export interface FilterTools {
 /** One analysed state of a log: where every view starts. */
 export class LogViews {
   readonly analysis: Analysis;
-  readonly summary: LogSummary;
+  summary: LogSummary;
   readonly #plainViews = new Map<Zone, View>();
 
   constructor(log: Log, notes: readonly string[] = []) {
@@ -37,6 +43,36 @@ export class LogViews {
       findings: findAll(this.analysis, FINDERS),
       notes: [...notes, ...log.assumptions, ...formatNote],
     };
+  }
+
+  /** What the records from `from` up to `to` are like, for a comparison. */
+  portrait(masksSecrets = false, from?: number, to?: number, placed?: (spot: Spot) => Spot): Portrait {
+    return portraitOf(
+      new Stretch(this.analysis, from, to, placed),
+      new Describer(this.analysis, 'utc', masksSecrets),
+      this.summary.findings,
+    );
+  }
+
+  /** From now on, every view leads with how the log differs from a good run. */
+  compareWith(name: string, good: Portrait, masksSecrets = false, from?: number): void {
+    const comparison = comparePortraits(name, good, this.portrait(masksSecrets, from));
+    this.summary = {
+      ...this.summary,
+      comparison,
+      findings: withUsualSunk(this.summary.findings, comparison.usualCauses),
+    };
+    this.#plainViews.clear();
+  }
+
+  /** The same with the log's own start as the good run, up to the cycle of `record`. */
+  compareWithStart(record: number, masksSecrets = false): void {
+    const { cycles, log } = this.analysis;
+    const split = cycles.first[cycles.ofRecord[record]] ?? record;
+    if (!(split > 0 && split < log.count)) throw new Refusal('there must be records both before and after the split');
+    const { describer } = this.whole();
+    const name = `what came before ${describer.times.of(split) || describer.placeOf(split)}`;
+    this.compareWith(name, this.portrait(masksSecrets, 0, split), masksSecrets, split);
   }
 
   /** The whole log, unfiltered. */

@@ -73,6 +73,7 @@ export function overviewOf(view: View, elsewhere?: Elsewhere): CondensedLine[] {
       ? [notes[0], `Note: ${counted(notes.length - 2, 'more note')}${where('notes')}`, notes[notes.length - 1]]
       : notes;
   const lines = [verdictLine(view), ...[header, ...shownNotes].map(plainLine)];
+  if (view.summary.comparison) lines.push(plainLine(''), ...view.differences(MAX_WIDTH));
   let untold = view.findings.length;
   let room = MAX_LINES - lines.length - 2;
   const chosen = SECTIONS.map(({ title, takes, most }) => {
@@ -90,7 +91,7 @@ export function overviewOf(view: View, elsewhere?: Elsewhere): CondensedLine[] {
     shortPlace(oneLine(view.describer.placeOf(quotedRecordOf(view.describer, finding))));
   const listed = listedFindings(view);
   const width = Math.max(...chosen.flatMap(({ groups }) => groups.map((group) => placeOf(group).length)));
-  if (view.findings.length > 0) lines.push(plainLine(''));
+  if (view.findings.length > 0 && !view.summary.comparison) lines.push(plainLine(''));
   for (const { title, groups } of chosen.filter((section) => section.groups.length > 0))
     lines.push(
       plainLine(title),

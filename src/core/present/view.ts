@@ -1,3 +1,4 @@
+import type { Comparison } from '../baseline/compare';
 import { byUrgency, type FindingGroup } from '../findings';
 import { describeGroup, severityAccent } from './words/findings';
 import { firstOf } from '../findings/finding';
@@ -6,6 +7,7 @@ import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
 import { counted, formatCount } from './words/units';
 import { Alarms } from './alarms';
+import { type DifferenceLine, differenceLines } from './baseline/differences';
 import { type CondensedLine, plainLine } from './condensed';
 import { ShownRows } from './shown-rows';
 import type { Condition } from '../query/filter';
@@ -18,6 +20,7 @@ export interface LogSummary {
   readonly findings: readonly FindingGroup[];
   /** What was assumed or left out in reading it. */
   readonly notes: readonly string[];
+  readonly comparison?: Comparison;
 }
 
 /** A log under one filter. */
@@ -76,6 +79,14 @@ export class View {
     ];
   }
 
+  /** The first `most` ways in which the log differs from its baseline, under a heading. */
+  differences(width: number, most?: number): DifferenceLine[] {
+    const { comparison } = this.summary;
+    return comparison
+      ? differenceLines(comparison, ({ record }) => oneLine(this.describer.placeOf(record)), width, most)
+      : [];
+  }
+
   /** The header, and every finding on a line of its own. */
   allFindings(): CondensedLine[] {
     const places = this.findings.map(([finding]) => oneLine(this.describer.placeOf(firstOf(finding))));
@@ -85,6 +96,11 @@ export class View {
       const text = `${severity.padEnd(8)}  ${places[index].padEnd(width)}  ${kind === 'error' ? '' : `${kind}: `}${describeGroup(this.describer, group)}`;
       return { text, record: firstOf(group[0]), role: 'finding', accents: [severityAccent(group[0])] };
     });
-    return [...this.preamble().map(plainLine), ...(findings.length > 0 ? [plainLine('')] : []), ...findings];
+    return [
+      ...this.preamble().map(plainLine),
+      ...this.differences(Infinity, Infinity),
+      ...(findings.length > 0 ? [plainLine('')] : []),
+      ...findings,
+    ];
   }
 }

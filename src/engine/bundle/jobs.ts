@@ -32,14 +32,18 @@ export class Jobs {
     return member.content === 'text' || hasFailureMark(member) ? readFailedTests(member.file, textOf(member)) : [];
   }
 
-  async digest(parts: readonly Member[], options: DigestOptions): Promise<Digest> {
+  async digest(name: string, parts: readonly Member[], options: DigestOptions): Promise<Digest> {
     const statements = new Statements(this.#rulebook);
     const sources: RangeSource[] = [];
     try {
-      for (const { range, name } of parts) sources.push(new RangeSource(range, name));
+      for (const part of parts) sources.push(new RangeSource(part.range, part.name));
       const files = sources.map((source, index) => new LogFile(parts[index].name, source, statements));
       await this.#indexer.index(files, () => undefined);
-      return digestOf(new LogViews(new Log(files, statements, options.logsReach)), parts, options);
+      return digestOf(
+        new LogViews(new Log(files, statements, options.logsReach)),
+        { name, parts: [...parts] },
+        options,
+      );
     } finally {
       for (const source of sources) source.close();
     }

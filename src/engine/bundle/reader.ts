@@ -21,6 +21,8 @@ const TAIL_BYTES = 1 << 13;
 /** The share of a read that unpacking takes, roughly. */
 const UNPACKING = 0.2;
 
+type Wanted = Pick<DigestOptions, 'masksSecrets' | 'withLists' | 'withPortrait'>;
+
 export interface Survey {
   readonly state: ClusterState;
   readonly collection: Collection;
@@ -84,7 +86,7 @@ export class BundleReader {
     return { state, collection: collectionOf(stamp, latest, isOneCollection), plans: planComponents(logs, state.pods) };
   }
 
-  async read(wanted: Pick<DigestOptions, 'masksSecrets' | 'withLists'>): Promise<Bundle> {
+  async read(wanted: Wanted): Promise<Bundle> {
     const { name, leftOut, damages } = this.files;
     const { state, collection, plans } = await this.survey();
     const tests = await this.#failedTests();
@@ -96,7 +98,7 @@ export class BundleReader {
     let done = 0;
     const digests = await this.#pool.map(plans, sizeOf, async (remote, plan) => {
       const digest = await remote
-        .digest(plan.parts, options)
+        .digest(plan.name, plan.parts, options)
         .catch((error) => this.#noteDamage(plan.parts[0], error, remote));
       this.#onProgress(UNPACKING + ((1 - UNPACKING) * (done += sizeOf(plan))) / total);
       return digest;
@@ -136,6 +138,22 @@ export class BundleReader {
     if (remote.$closed) throw error;
     this.#damages.push({ file, reason: reasonOf(error) });
     return undefined;
+  }
+}
+
+/** Reads a bundle whose files are not needed afterwards. */
+export async function readBundle(
+  path: string,
+  setup: JobSetup,
+  wanted: Wanted,
+  onProgress: (fraction: number) => void,
+): Promise<Bundle> {
+  const reader = await BundleReader.open([path], setup, onProgress);
+  try {
+    return await reader.read(wanted);
+  } finally {
+    await reader.rest();
+    reader.files.dispose();
   }
 }
 

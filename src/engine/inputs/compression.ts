@@ -21,7 +21,7 @@ const MARKS = {
 export type Packing = keyof typeof MARKS;
 export type Compression = 'gzip' | 'zstd';
 /** Enough to show any packing. */
-export const PACKING_BYTES = 512;
+const PACKING_BYTES = 512;
 
 /** How bytes are packed, as their own start declares. */
 export function packingOf(head: Uint8Array): Packing | undefined {

@@ -1,3 +1,6 @@
+import { compareBundles } from '../../baseline/bundles';
+import type { Comparison } from '../../baseline/compare';
+import { withUsualSunk } from '../../baseline/usual';
 import { findEventTroubles, findHealthTroubles } from '../../bundle/cluster-troubles';
 import {
   type ClusterState,
@@ -56,6 +59,7 @@ export interface Bundle extends Pick<BundleInputs, 'name' | 'collection' | 'left
   /** Findings of one kind and cause, the best answer first. */
   readonly groups: readonly (readonly BundleFinding[])[];
   readonly incidents: readonly Incident[];
+  readonly comparison?: Comparison;
   readonly tests: readonly TestStory[];
   readonly pods: Readonly<Record<'all' | 'ready' | 'completed', number>>;
   readonly podsByAddress: ReadonlyMap<string, readonly string[]>;
@@ -68,6 +72,12 @@ export interface Bundle extends Pick<BundleInputs, 'name' | 'collection' | 'left
 /** The spans in which to look for what is new: one for each of the first tests. */
 export function spansOf(tests: readonly FailedTest[]): TimeRange[] {
   return tests.slice(0, MAX_SPANS).map(({ from, to }) => ({ from, to: to + SPAN_SLACK }));
+}
+
+/** A bundle that leads with how it differs from a good one. Both were read with portraits. */
+export function comparedWith(bundle: Bundle, good: Bundle): Bundle {
+  const comparison = compareBundles(good, bundle);
+  return { ...bundle, comparison, groups: withUsualSunk(bundle.groups, comparison.usualCauses) };
 }
 
 export function bundleOf(inputs: BundleInputs): Bundle {

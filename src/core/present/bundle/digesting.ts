@@ -1,7 +1,7 @@
 import type { Log } from '../../analysis/log';
 import { timeSpanOf } from '../../analysis/time-span';
 import type { Source } from '../../bundle/cluster-state';
-import type { LogPart } from '../../bundle/components';
+import type { ComponentPlan } from '../../bundle/components';
 import type { Activity, Digest, Quote, ToldFinding } from '../../bundle/digest';
 import { impactOf } from '../../bundle/impact';
 import { symptomsOf } from '../../bundle/symptoms';
@@ -32,10 +32,15 @@ export interface DigestOptions {
   readonly spans: readonly TimeRange[];
   readonly masksSecrets: boolean;
   readonly withLists: boolean;
+  readonly withPortrait: boolean;
 }
 
-/** Puts what a bundle needs of one component into words and plain data. `parts` are its log's files. */
-export function digestOf(views: LogViews, parts: readonly LogPart[], options: DigestOptions): Digest {
+/** Puts what a bundle needs of one component into words and plain data. */
+export function digestOf(
+  views: LogViews,
+  { name: component, parts }: Pick<ComponentPlan, 'name' | 'parts'>,
+  options: DigestOptions,
+): Digest {
   const { analysis, summary } = views;
   const { log } = analysis;
   const describer = new Describer(analysis, 'utc', options.masksSecrets);
@@ -92,6 +97,9 @@ export function digestOf(views: LogViews, parts: readonly LogPart[], options: Di
           .map(({ key, count, record }) => ({ ...quote(record), key, count, isProblem: isProblem(record) })),
       };
     }),
+    portrait: options.withPortrait
+      ? views.portrait(options.masksSecrets, 0, log.count, (spot) => ({ ...spot, ...inFile(spot), component }))
+      : undefined,
     lists: options.withLists ? listsJson(views.whole()) : undefined,
   };
 }

@@ -1,7 +1,8 @@
+import { differencesJson } from '../baseline/differences';
 import { testJson } from '../json';
 import type { Totals } from '../totals';
 import { isoOf } from '../words/times';
-import type { Bundle } from './bundle';
+import type { Bundle, Component } from './bundle';
 import type { BundleWords } from './words';
 
 const MESSAGE_LENGTH = 400;
@@ -28,6 +29,7 @@ export function bundleJson(words: BundleWords): { totals: object; lists: Record<
       pods,
     },
     lists: {
+      differences: differencesJson(bundle.comparison),
       failedTests: tests.map((test) => ({
         ...testJson(test),
         loggedOnlyThen: test.novelties.map(({ component, text, time, file, line, count }) => ({
@@ -63,9 +65,14 @@ export function bundleJson(words: BundleWords): { totals: object; lists: Record<
 }
 
 export function worstFirst({ components, groups }: Bundle): Bundle['components'] {
-  const ranks = new Map(groups.flat().map((finding, rank) => [finding, rank]));
-  const rankOf = ({ findings, verdict }: Bundle['components'][0]): number =>
-    verdict === 'quiet' ? ranks.size : ranks.get(findings[0])!;
+  const ranks = new Map(
+    groups
+      .flat()
+      .map(({ component }, rank) => [components[component ?? -1], rank] as const)
+      .reverse(),
+  );
+  const rankOf = (component: Component): number =>
+    component.verdict === 'quiet' ? Number.MAX_VALUE : ranks.get(component)!;
   return components.toSorted(
     (a, b) => Number(b.verdict === 'failing') - Number(a.verdict === 'failing') || rankOf(a) - rankOf(b),
   );
@@ -103,6 +110,7 @@ function* findingsJson(words: BundleWords): Generator<object> {
         ongoing: standing === 'unsettled' ? null : standing === 'ongoing',
         ...{ recovered: recovered ?? null, lastLine, time, lastTime, file },
         component: component === undefined ? null : components[component].name,
+        usual: finding.isUsual,
         components: finding === members[0] ? names : undefined,
       };
     }

@@ -1,10 +1,12 @@
+import type { Spot } from '../../baseline/portrait';
 import type { Source } from '../../bundle/cluster-state';
 import type { Incident } from '../../bundle/incidents';
 import type { BundleFinding } from '../../bundle/ranking';
 import type { TestStory } from '../../bundle/tests/stories';
 import { isWrong } from '../../findings/finding';
 import { oneLine } from '../../syntax/payloads/printable';
-import { type CondensedLine, plainLine } from '../condensed';
+import { type DifferenceLine, differenceLines } from '../baseline/differences';
+import { plainLine } from '../condensed';
 import { fitted, MAX_LINES, MAX_WIDTH, SECTIONS, verdictAccent } from '../overview';
 import { shortenedError } from '../words/error-text';
 import { severityAccent } from '../words/findings';
@@ -13,6 +15,7 @@ import type { Bundle } from './bundle';
 import type { BundleWords } from './words';
 
 const MAX_DAMAGES = 2;
+const MAX_PLACE_LENGTH = 36;
 const MAX_NOVELTIES = 3;
 const INDENT = ' '.repeat('warning  '.length);
 
@@ -22,7 +25,7 @@ export interface Target {
   readonly source?: Source;
 }
 
-export interface BundleLine extends CondensedLine {
+export interface BundleLine extends DifferenceLine {
   readonly target?: Target;
 }
 
@@ -61,6 +64,7 @@ export function bundleOverviewOf(words: BundleWords, whereIsTheRest: string): Bu
     bundleVerdictLine(words),
     ...[words.header(), ...notes.map((note) => `Note: ${note}`)].map(plainLine),
   ];
+  if (words.bundle.comparison) lines.push(plainLine(''), ...differencesOf(words, MAX_WIDTH));
   const sections = sectionsOf(words);
   const chosen = sections.map((): BundleLine[][] => []);
   let room = MAX_LINES - lines.length - 2;
@@ -81,7 +85,8 @@ export function bundleOverviewOf(words: BundleWords, whereIsTheRest: string): Bu
   );
   return [
     ...lines,
-    ...(body.length > 0 ? [plainLine(''), ...body] : []),
+    ...(body.length > 0 && !words.bundle.comparison ? [plainLine('')] : []),
+    ...body,
     ...(untold.length > 0 ? [plainLine(`… and more, ${whereIsTheRest}: ${untold.join(', ')}`)] : []),
   ].map(fitted);
 }
@@ -92,6 +97,7 @@ export function allBundleFindings(words: BundleWords): BundleLine[] {
   return [
     bundleVerdictLine(words),
     ...[words.header(), ...words.notes().map((note) => `Note: ${note}`), ''].map(plainLine),
+    ...differencesOf(words, Infinity, Infinity),
     ...tests.flatMap((test) => testLines(words, test, Infinity)),
     ...incidents.map((incident) => incidentLine(words, incident)),
     ...groups.map((group) => {
@@ -100,6 +106,20 @@ export function allBundleFindings(words: BundleWords): BundleLine[] {
       return lineOf(text, targetOf(group[0]), [severityAccent(group[0])]);
     }),
   ];
+}
+
+function differencesOf(words: BundleWords, width: number, most?: number): BundleLine[] {
+  const { comparison, components } = words.bundle;
+  if (!comparison) return [];
+  const numberOf = (spot: Spot): number => components.findIndex(({ name }) => name === spot.component);
+  const placeOf = (spot: Spot): string =>
+    numberOf(spot) < 0 ? words.place(spot) : shortened(words.label(numberOf(spot)), MAX_PLACE_LENGTH);
+  return differenceLines(comparison, placeOf, width, most).map((line) => {
+    const { bad } = comparison.differences[line.difference ?? -1] ?? {};
+    return bad
+      ? { ...line, target: targetOf({ ...bad, component: numberOf(bad) < 0 ? undefined : numberOf(bad) }) }
+      : line;
+  });
 }
 
 function sectionsOf(words: BundleWords): Section[] {

@@ -125,7 +125,12 @@ export class BundleWords {
         ? this.time(from) && `${kind === 'crash-loop' ? 'ended at' : 'since'} ${this.time(from)}`
         : this.span(from, to);
     const isAlike = recovered !== undefined && group.every((each) => each.recovered === recovered);
-    return [often, [when, isAlike && (recovered ? 'recovered' : 'not recovered')].filter(Boolean).join(', ')]
+    return [
+      often,
+      [when, isAlike && (recovered ? 'recovered' : 'not recovered'), group[0].isUsual && 'usual']
+        .filter(Boolean)
+        .join(', '),
+    ]
       .filter(Boolean)
       .join('; ');
   }

@@ -46,7 +46,7 @@ export function nameInFinding(describer: Describer, object: KubeObject): string 
 export function describeWhen(describer: Describer, group: FindingGroup): string {
   const outcomes = new Set(group.map(outcomeOf));
   const span = describer.times.span(group.flatMap(({ records }) => records));
-  return [span, outcomes.size === 1 && outcomeOf(group[0])].filter(Boolean).join(', ');
+  return [span, outcomes.size === 1 && outcomeOf(group[0]), group[0].isUsual && 'usual'].filter(Boolean).join(', ');
 }
 
 function outcomeOf({ recovered, isReplaced, kind }: Finding): string {

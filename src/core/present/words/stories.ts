@@ -29,7 +29,7 @@ export function describeParting({ details: { own, usual, others } }: Finding<Par
 }
 
 /** Without its object's name, so that it can stand for a whole cohort. */
-function describeMilestone(describer: Describer, { type, record, change, times }: Milestone): string {
+export function describeMilestone(describer: Describer, { type, record, change, times }: Milestone): string {
   if (!change) {
     const line = lineOf(describer, record).replaceAll(describer.analysis.objectOf(record)!.name, '*');
     return `"${shortenedError(line, MILESTONE_LENGTH)}"`;

@@ -1,0 +1,36 @@
+import { byLikelihood, type Difference, Weight } from './difference';
+import { findMissingLines, findNewLines } from './line-differences';
+import { matchLines } from './matching';
+import { findOutcomes } from './outcome-differences';
+import type { Portrait } from './portrait';
+import { findRates } from './rate-differences';
+import { findValues } from './value-differences';
+
+/** A bad run beside a good one. */
+export interface Comparison {
+  /** What the good run is called. */
+  readonly name: string;
+  /** The likeliest cause first. */
+  readonly differences: readonly Difference[];
+  /** The causes of the failures that the good run has too. */
+  readonly usualCauses: ReadonlySet<string>;
+}
+
+export function comparePortraits(name: string, good: Portrait, bad: Portrait): Comparison {
+  const matches = matchLines(good.lines, bad.lines);
+  const outcomes = findOutcomes(good, bad);
+  const told = new Set(outcomes.flatMap(({ details }) => ('objects' in details ? details.objects : [])));
+  const fresh = findNewLines(matches, good, bad, told);
+  const hasNewFailure = fresh.some(({ weight }) => weight === Weight.Grave);
+  return {
+    name,
+    differences: [
+      ...outcomes,
+      ...fresh,
+      ...findMissingLines(matches, good, bad),
+      ...findValues(matches, good, bad, told),
+      ...findRates(good, bad, hasNewFailure),
+    ].sort(byLikelihood),
+    usualCauses: new Set(good.lines.flatMap(({ cause }) => cause ?? [])),
+  };
+}
