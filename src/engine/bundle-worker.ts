@@ -11,7 +11,7 @@ createBirpc<object, JobFunctions>(
   {
     clusterState: (member) => jobs.clusterState(member),
     failedTests: (member) => jobs.failedTests(member),
-    digest: (name, parts, options) => jobs.digest(name, parts, options),
+    digests: (batch, options) => jobs.digests(batch, options),
   },
   { post: (message) => port.postMessage(message), on: (listener) => port.on('message', listener) },
 );

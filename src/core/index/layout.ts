@@ -16,11 +16,13 @@ const KUBERNETES_WORDS = /reconcil|k8s|kube|operator|namespace|\bpods?\b|informe
 
 /** Counts how often a series of times steps back and forward. */
 class Steps {
+  count = 0;
   earlier = 0;
   later = 0;
   previous = NaN;
 
   add(time: number): void {
+    this.count++;
     if (time < this.previous) this.earlier++;
     if (time > this.previous) this.later++;
     if (!Number.isNaN(time)) this.previous = time;
@@ -43,11 +45,13 @@ interface Survey {
 let sharedReader: LineReader | undefined;
 
 export function detectLayout(head: Slab, length: number): Layout {
-  const { layout, wrapperTimes, ownTimes } = bestSurvey(head, length);
+  const { layout, lines, records, wrapperTimes, ownTimes } = bestSurvey(head, length);
   // A collector's clock is the surer, but logcli's whole seconds stand still over the head of a busy log.
   const hasMoved = wrapperTimes.earlier + wrapperTimes.later > 0;
   const newestFirst = hasMoved ? wrapperTimes.runBackwards(1) : ownTimes.runBackwards(3);
   if (newestFirst || layout.prettyIndent >= 0) return { ...layout, newestFirst };
+  // The rest of a broken line is no record, and has no collector's time.
+  if (records === lines || wrapperTimes.count === lines) return layout;
   for (const margin of new Set([marginOf(head.text(0, length).split('\n', HEAD_LINES)), ''])) {
     const reader = readerFor({ ...layout, margin });
     const wrapWidth = detectWrapWidth(head, new LineSplitter(head, 0, length), HEAD_LINES, reader);

@@ -77,7 +77,7 @@ export function isErrorKey(key: string): boolean {
 export function soundsLikeSetback({ message, fields }: Entry): boolean {
   const values = fields.map(({ value }) => (value.length <= MAX_SETBACK_VALUE ? value : ''));
   // Not in a name or a key, as in `failed-jobs` or `failed=0`.
-  const words = `${message.slice(0, MAX_WORDED_LENGTH)} ${values.join(' ')}`.replace(/\S*\w[-=]\w\S*/g, '');
+  const words = `${message.slice(0, MAX_WORDED_LENGTH)} ${values.join(' ')}`.replace(/(?<!\S)\S*\w[-=]\w\S*/g, '');
   return saysFailure(words) || DELAY_WORDS.test(words);
 }
 

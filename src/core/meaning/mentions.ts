@@ -18,9 +18,8 @@ const MENTION = new RegExp(
   `(?<![\\w./-]|\\w:)(?:${NAMESPACE}/${NAME}|(?<=^|["']|: |[A-Z][a-z]+ )${NAME}(?=["':]|$)|[a-z][a-z\\d]*-[a-z\\d.-]*[a-z\\d])(?![\\w/-])`,
   'g',
 );
-const WORD_BEFORE = /(?<![\w./-])([A-Za-z]+(?:\.[a-z\d.-]*[a-z])?)(?::? |=)\\?["'[(]?$/;
+const WORD_BEFORE = /(?<=(?<![\w./-])([A-Za-z]+(?:\.[a-z\d.-]*[a-z])?)(?::? |=)\\?["'[(]?)/y;
 const WORD_AFTER = /^\\?["'\])]? ([A-Za-z]+)(?![\w/=-])/;
-const MAX_WORD_LENGTH = 80;
 const MAX_TEXT_LENGTH = 300;
 const MAX_IN_TEXT = 4;
 const MAX_IN_FIELDS = 3;
@@ -65,12 +64,14 @@ function mayName({ key, value }: RecordField): boolean {
 }
 
 function findMentions(whole: string): Mention[] {
+  if (whole === '') return [];
   const text = whole.slice(0, MAX_TEXT_LENGTH);
   const mentions: Mention[] = [];
   for (const { 0: key, index } of text.matchAll(MENTION)) {
     // In "Created pod:" the word is a kind, whatever else has it for a name.
     if (builtInKind(key) && !/["']/.test(text.charAt(index - 1))) continue;
-    const before = WORD_BEFORE.exec(text.slice(Math.max(0, index - MAX_WORD_LENGTH), index))?.[1];
+    WORD_BEFORE.lastIndex = index;
+    const before = WORD_BEFORE.exec(text)?.[1];
     const after = WORD_AFTER.exec(text.slice(index + key.length))?.[1];
     if (mentions.push({ key, beside: [before ?? '', after ?? ''].filter(Boolean) }) === MAX_IN_TEXT) break;
   }

@@ -114,7 +114,10 @@ function prefixIdentity({ kind, namespace, name }: Prefix, believesBareName: boo
   return new Identity(namespace, name, kind, kind ? KindEvidence.Stated : KindEvidence.Unknown);
 }
 
-const NAMESPACED = new RegExp(`(?:^|([A-Za-z]+)?:?[ =(]["'<[]?)(${NAMESPACE})/(${NAME})(?![\\w/-]|\\.\\w)`, 'g');
+const NAMESPACED = new RegExp(
+  `(?:^|((?<![A-Za-z])[A-Za-z]+)?:?[ =(]["'<[]?)(${NAMESPACE})/(${NAME})(?![\\w/-]|\\.\\w)`,
+  'g',
+);
 const BARE_NAME = new RegExp(
   `(?<!namespace )["'](${NAME})["']|^\\S+ (?:(?:for|of|the|[a-z]+ing) )?[A-Z]\\w+:? (${NAME})$|[ =](?=\\S*[\\d-])([a-z][a-z\\d.-]*[a-z\\d])$`,
 );

@@ -30,7 +30,7 @@ export function transitionIn(text: string): string | undefined {
 
 export function routineOf(message: string): Routine {
   // Names such as `node-drain-controller` say nothing of what happened.
-  const words = message.slice(0, MAX_LENGTH).replace(/\S*\w[-/.=]\w\S*/g, '');
+  const words = message.slice(0, MAX_LENGTH).replace(/(?<!\S)\S*\w[-/.=]\w\S*/g, '');
   if (WORK.test(words) || builtInKind(MAKING.exec(words)?.[1] ?? '') || saysFailure(words)) return Routine.Work;
   if (SHUTDOWN.test(words)) return Routine.Shutdown;
   return START_UP.test(words) ? Routine.StartUp : Routine.None;

@@ -9,6 +9,7 @@ const IDLING =
 
 /** Whether a message says that work is held up until something else happens. */
 export function soundsLikeWait({ message }: Entry): boolean {
+  if (!WAIT.test(message.slice(0, MAX_LENGTH))) return false;
   // Not in a name, as in `event-router`.
   const words = message.slice(0, MAX_LENGTH).replace(/\S*[a-z][-/.=]\w\S*|"[^"]*"/gi, '_');
   return WAIT.test(words) && !IDLING.test(words);

@@ -54,7 +54,7 @@ export function writeOf({ message, fields }: Entry, ownName = ''): Write | undef
     const end = words.findIndex((word) => END_OF_TARGET.test(word));
     return end < 0 ? words : words.slice(0, end);
   };
-  const prose = clause.replace(/\S*\w[-/.]\w\S*/g, '');
+  const prose = clause.replace(/(?<!\S)\S*\w[-/.]\w\S*/g, '');
   const ownLead = lead.slice(lead.lastIndexOf(': ') + 1);
   if (NOT_DONE.test(ownLead) || /^ (?:or|up a|event)\b/.test(rest) || OWN_BUSINESS.test(prose)) return undefined;
   return {

@@ -1,4 +1,4 @@
-import { Byte } from '../bytes/ascii';
+import { Byte, byteSet } from '../bytes/ascii';
 import { ensure } from '../bytes/tables';
 import { genericRoleOf, isIdRole, Role } from '../syntax/formats/keys';
 import { TokenKind } from '../syntax/tokens';
@@ -26,6 +26,7 @@ const STEADY_LABEL =
 const REFUSAL = /^\\*" is (?:forbidden|invalid)/;
 const EPHEMERAL_PORTS = { from: 32_768, to: 65_535 };
 const EPOCH_SECONDS = { from: 1.5e9, to: 2e9 };
+const STARTS_NOTHING = byteSet('nNmM<\\{[');
 const MAX_LABELS = 10_000;
 
 const byLabel = new Map<string, Guess | 'none'>();
@@ -76,6 +77,7 @@ export function isNothing({ kind, part, start, end }: Cell): boolean {
   return (
     kind === TokenKind.Word &&
     end - start < 20 &&
+    (start === end || STARTS_NOTHING[part.slab.bytes[start]] === 1) &&
     /^(?:|null|nil|<nil>|\\u003cnil\\u003e|none|\{\}|\[\]|map\[\])$/i.test(part.slab.text(start, end))
   );
 }

@@ -5,7 +5,7 @@ import { Worker } from 'node:worker_threads';
 import { HEAP_LIMIT_MB } from '../worker-client';
 import type { Jobs } from './jobs';
 
-export type JobFunctions = Pick<Jobs, 'clusterState' | 'failedTests' | 'digest'>;
+export type JobFunctions = Pick<Jobs, 'clusterState' | 'failedTests' | 'digests'>;
 export type Remote = BirpcReturn<JobFunctions, object>;
 
 export interface JobSetup {
@@ -49,7 +49,8 @@ export class JobPool {
     const waiting = [...items.keys()].sort((a, b) => sizeOf(items[a]) - sizeOf(items[b]));
     const results = new Array<Result>(items.length);
     await Promise.all(
-      this.#threads.map(async ({ remote }) => {
+      // Each thread has its next item at hand, and need not wait for this one.
+      [...this.#threads, ...this.#threads].map(async ({ remote }) => {
         for (let index; (index = waiting.pop()) !== undefined;) results[index] = await run(remote, items[index]);
       }),
     );

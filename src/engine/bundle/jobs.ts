@@ -1,6 +1,7 @@
 import { Log } from '../../core/analysis/log';
 import { readClusterState } from '../../core/bundle/api-objects';
 import type { ClusterState } from '../../core/bundle/cluster-state';
+import type { ComponentPlan } from '../../core/bundle/components';
 import type { Digest } from '../../core/bundle/digest';
 import { readFailedTests } from '../../core/bundle/tests';
 import { type FailedTest, FAILURE_MARKS } from '../../core/bundle/tests/failed-test';
@@ -11,8 +12,11 @@ import { Statements } from '../../core/meaning/statements';
 import { digestOf, type DigestOptions } from '../../core/present/bundle/digesting';
 import { LogViews } from '../../core/present/log-views';
 import { Indexer } from '../indexer';
+import { reasonOf } from '../reason';
 import type { Member } from './members';
 import { piecesOf, RangeSource, readRange } from './ranges';
+
+type Named = Pick<ComponentPlan<Member>, 'name' | 'parts'>;
 
 /** The work on a bundle's members that any thread can do. Each gives plain data. */
 export class Jobs {
@@ -32,18 +36,22 @@ export class Jobs {
     return member.content === 'text' || hasFailureMark(member) ? readFailedTests(member.file, textOf(member)) : [];
   }
 
-  async digest(name: string, parts: readonly Member[], options: DigestOptions): Promise<Digest> {
+  /** A component that cannot be read gives the reason. */
+  async digests(batch: readonly Named[], options: DigestOptions): Promise<(Digest | string)[]> {
     const statements = new Statements(this.#rulebook);
+    const digests: (Digest | string)[] = [];
+    for (const component of batch) digests.push(await this.#digest(component, statements, options).catch(reasonOf));
+    return digests;
+  }
+
+  async #digest(component: Named, statements: Statements, options: DigestOptions): Promise<Digest> {
+    const { parts } = component;
     const sources: RangeSource[] = [];
     try {
       for (const part of parts) sources.push(new RangeSource(part.range, part.name));
       const files = sources.map((source, index) => new LogFile(parts[index].name, source, statements));
       await this.#indexer.index(files, () => undefined);
-      return digestOf(
-        new LogViews(new Log(files, statements, options.logsReach)),
-        { name, parts: [...parts] },
-        options,
-      );
+      return digestOf(new LogViews(new Log(files, statements, options.logsReach)), component, options);
     } finally {
       for (const source of sources) source.close();
     }

@@ -3,6 +3,7 @@ import { type ClusterState, earliestOf, joinStates, latestOf } from '../../core/
 import { type Collection, collectionOf, stampIn } from '../../core/bundle/collection-time';
 import { type ComponentPlan, placementOfPart, planComponents } from '../../core/bundle/components';
 import { CONTENT_BYTES } from '../../core/bundle/contents';
+import type { Digest } from '../../core/bundle/digest';
 import { type FailedTest, withoutRepeats } from '../../core/bundle/tests/failed-test';
 import { Slab } from '../../core/bytes/slab';
 import { latestTimeIn } from '../../core/index/layout';
@@ -10,6 +11,7 @@ import { type Bundle, bundleOf, spansOf } from '../../core/present/bundle/bundle
 import type { DigestOptions } from '../../core/present/bundle/digesting';
 import { counted } from '../../core/present/words/units';
 import { reasonOf } from '../reason';
+import { type Batch, batchesOf, sizeOf } from './batches';
 import { BundleFiles, type Origin } from './bundle-files';
 import { JobPool, type JobSetup, type Remote } from './job-pool';
 import type { Member } from './members';
@@ -93,16 +95,7 @@ export class BundleReader {
     if ([plans, tests, state.pods, state.warnings, state.reports].every(({ length }) => length === 0))
       this.files.refuse();
     const options = { ...wanted, logsReach: collection.logsReach, near: collection.time, spans: spansOf(tests) };
-    const sizeOf = ({ parts }: ComponentPlan<Member>): number => parts.reduce((sum, { range }) => sum + range.size, 0);
-    const total = plans.reduce((sum, plan) => sum + sizeOf(plan), 0);
-    let done = 0;
-    const digests = await this.#pool.map(plans, sizeOf, async (remote, plan) => {
-      const digest = await remote
-        .digest(plan.name, plan.parts, options)
-        .catch((error) => this.#noteDamage(plan.parts[0], error, remote));
-      this.#onProgress(UNPACKING + ((1 - UNPACKING) * (done += sizeOf(plan))) / total);
-      return digest;
-    });
+    const digests = await this.#digests(plans, options);
     const withTests = new Set(tests.map(({ file }) => file));
     const unread = this.files.of('text').filter(({ file }) => !withTests.has(file));
     return bundleOf({
@@ -111,10 +104,27 @@ export class BundleReader {
       collection,
       tests,
       masksSecrets: wanted.masksSecrets,
-      components: plans.map((plan, index) => ({ ...plan, digest: digests[index] })),
+      components: plans.map((plan) => ({ ...plan, digest: digests.get(plan) })),
       leftOut: [...leftOut, ...unread.map(({ file }) => ({ file, reason: 'other' as const }))],
       damages: [...damages, ...this.#damages.splice(0).sort((a, b) => a.file.localeCompare(b.file))],
     });
+  }
+
+  async #digests(plans: Batch, options: DigestOptions): Promise<Map<ComponentPlan, Digest>> {
+    const digests = new Map<ComponentPlan, Digest>();
+    const total = sizeOf(plans);
+    let done = 0;
+    await this.#pool.map(batchesOf(plans), sizeOf, async (remote, batch) => {
+      const results = await remote.digests(
+        batch.map(({ name, parts }) => ({ name, parts })),
+        options,
+      );
+      for (const [index, result] of results.entries())
+        if (typeof result === 'string') this.#damages.push({ file: batch[index].parts[0].file, reason: result });
+        else digests.set(batch[index], result);
+      this.#onProgress(UNPACKING + ((1 - UNPACKING) * (done += sizeOf(batch))) / total);
+    });
+    return digests;
   }
 
   async #failedTests(): Promise<FailedTest[]> {
