@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { BundlePart } from '../engine/protocol';
 
 export const LOG_LANGUAGE = 'loopfold';
 export const VIEW_LANGUAGE = 'loopfold-view';
@@ -11,6 +12,8 @@ export interface Address {
   /** Files or folders on the machine that the extension runs on. */
   readonly paths: readonly string[];
   readonly follows?: boolean;
+  /** Set if the paths are read as a bundle. */
+  readonly bundle?: BundlePart;
   /** The URI of a document that is not such a file. */
   readonly document?: string;
   /** Tells apart streams, also those from before a reload, and names the capture. */

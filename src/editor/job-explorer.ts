@@ -19,6 +19,7 @@ const ICONS: Record<TreeIcon, readonly [icon: string, colour?: string]> = {
   warning: ['warning', 'problemsWarningIcon.foreground'],
   info: ['info', 'problemsInfoIcon.foreground'],
   over: ['issue-closed', 'descriptionForeground'],
+  quiet: ['check', 'descriptionForeground'],
   'failed-before': ['error', 'descriptionForeground'],
   findings: ['checklist'],
   kind: ['folder'],

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Detail } from '../core/present/condensed';
 import type { Condition } from '../core/query/filter';
-import type { LogStatus } from '../engine/protocol';
-import type { Queries, ViewOptions } from '../engine/queries';
+import type { LogStatus, Questions } from '../engine/protocol';
+import type { ViewOptions } from '../engine/queries';
 import { LogClosed, WorkerClient } from '../engine/worker-client';
 import { type Address, openDocument } from './addresses';
 import { DocumentSync } from './document-sync';
@@ -49,10 +49,10 @@ export class OpenLog {
   ) {
     this.key = JSON.stringify(address);
     this.#notify = notify;
-    const { paths, follows, document } = address;
+    const { paths, follows, document, bundle } = address;
     this.sourceUri = document
       ? vscode.Uri.parse(document)
-      : paths.length === 1 && !follows
+      : paths.length === 1 && !follows && !bundle
         ? vscode.Uri.file(paths[0])
         : undefined;
     this.#start();
@@ -61,6 +61,11 @@ export class OpenLog {
   /** The reader has asked to watch it grow. */
   get isFollowed(): boolean {
     return !!this.address.follows || this.address.stream !== undefined;
+  }
+
+  /** It is a bundle's overview, which has no records of its own. */
+  get isBundle(): boolean {
+    return this.address.bundle === 'overview';
   }
 
   get options(): ViewOptions {
@@ -102,10 +107,10 @@ export class OpenLog {
    * Waits for first results, but not for the whole log. The answer is about the text as it is when it arrives: if
    * an edit or a new edition overtakes the question, it is asked again, and then refused if it names a record.
    */
-  async ask<K extends keyof Queries>(
+  async ask<K extends keyof Questions>(
     query: K,
-    ...args: Parameters<Queries[K]>
-  ): Promise<Awaited<ReturnType<Queries[K]>>> {
+    ...args: Parameters<Questions[K]>
+  ): Promise<Awaited<ReturnType<Questions[K]>>> {
     for (;;) {
       await this.#firstResults;
       const { made, analysed } = this.#edits;
@@ -175,7 +180,7 @@ export class OpenLog {
   }
 
   #start(): void {
-    const { name, paths } = this.address;
+    const { name, paths, bundle } = this.address;
     this.stopped = undefined;
     this.progress = 0;
     let arrive: () => void;
@@ -185,6 +190,7 @@ export class OpenLog {
       {
         name,
         paths,
+        bundle,
         follows: this.isFollowed,
         capture: this.capture,
         profiles: profiles(),

@@ -4,13 +4,15 @@ import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../core/limits';
 import type { Rulebook } from '../core/meaning/profiles/rulebook';
 import type { FilterTools, LogViews } from '../core/present/log-views';
+import { type OpenedPart, openPart } from './bundle/parts';
 import { EditorText } from './inputs/editor-text';
 import { FileChanged } from './inputs/file-source';
 import type { Input } from './inputs/input';
 import { openPaths } from './inputs/paths';
 import { StreamInput } from './inputs/stream-input';
 import { Poller } from './poller';
-import type { HostFunctions, LogStatus, WorkerFunctions, WorkerSetup } from './protocol';
+import type { HostFunctions, LogStatus, Questions, WorkerFunctions, WorkerSetup } from './protocol';
+import { throttled } from './progress';
 import { Queries } from './queries';
 import { reasonOf } from './reason';
 import { compilePattern, loadRulebook } from './rules';
@@ -31,6 +33,9 @@ export class LogService implements WorkerFunctions {
   #rulebook!: Rulebook;
   #text: EditorText | undefined;
   #session: Session | undefined;
+  /** Set while the log is part of a bundle. */
+  #part: OpenedPart | undefined;
+  #profiles: readonly unknown[] = [];
   #mustReopen = false;
   #queries: Queries | undefined;
   #updating: Promise<void> = Promise.resolve();
@@ -48,9 +53,11 @@ export class LogService implements WorkerFunctions {
     this.setProfiles(setup.profiles);
   }
 
-  async ask(query: keyof Queries, args: unknown[]): Promise<unknown> {
+  async ask(query: keyof Questions, args: unknown[]): Promise<unknown> {
     const run = (): Promise<unknown> =>
-      this.#gate.read((queries) => (queries[query] as (...args: unknown[]) => unknown).apply(queries, args));
+      this.#gate.read((queries) =>
+        (queries[query as keyof Queries] as (...args: unknown[]) => unknown).apply(queries, args),
+      );
     try {
       return await run();
     } catch (error) {
@@ -73,6 +80,9 @@ export class LogService implements WorkerFunctions {
   setProfiles(profiles: readonly unknown[]): void {
     const { rulebook, problems } = loadRulebook(profiles);
     this.#rulebook = rulebook;
+    this.#profiles = profiles;
+    // What its bundle says of a component depends on them too.
+    this.#mustReopen ||= this.#part?.judge !== undefined;
     for (const problem of problems) this.#host.warn(problem);
   }
 
@@ -119,10 +129,11 @@ export class LogService implements WorkerFunctions {
       let hasChanged = true;
       try {
         if (reopens) this.#closeSession();
-        this.#session ??= this.#open();
+        this.#session ??= await this.#open();
         if (this.#session.rulebook !== this.#rulebook) this.#session = this.#session.withRulebook(this.#rulebook);
         const views = await this.#session.update();
         hasChanged = views !== undefined;
+        if (views) this.#part?.judge?.(views);
         if (views) this.#publish(views, true);
         else this.#keepAnalysis();
       } catch (error) {
@@ -139,26 +150,26 @@ export class LogService implements WorkerFunctions {
 
   #closeSession(): void {
     if (this.#session?.inputs[0] !== this.#text) this.#session?.dispose();
-    this.#session = undefined;
+    this.#part?.dispose();
+    this.#session = this.#part = undefined;
   }
 
-  #open(): Session {
-    const { name, paths, follows, capture } = this.#setup;
+  async #open(): Promise<Session> {
+    const { name, paths, follows, capture, bundle } = this.#setup;
     this.#lineCount = Infinity;
+    const onProgress = throttled((fraction) => this.#host.progress(fraction));
+    const onPreview = (views: LogViews): void => this.#publish(views, false);
+    if (bundle) {
+      const part = (this.#part = await openPart(paths, bundle, this.#profiles, onProgress));
+      return new Session(part.inputs, this.#rulebook, {
+        ...part.reading,
+        onPreview: part.judge ? undefined : onPreview,
+      });
+    }
     const sent: Input | undefined =
       this.#text ?? (paths.length === 0 ? new StreamInput(name, this.#stream, capture) : undefined);
     const { inputs, notes } = sent ? { inputs: [sent], notes: [] } : openPaths(paths, follows ? 'everything' : 'no');
-    let shown = 0;
-    const onProgress = (fraction: number): void => {
-      if (performance.now() - shown < 200) return;
-      shown = performance.now();
-      this.#host.progress(fraction);
-    };
-    return new Session(inputs, this.#rulebook, {
-      notes,
-      onProgress,
-      onPreview: (views) => this.#publish(views, false),
-    });
+    return new Session(inputs, this.#rulebook, { notes, onProgress, onPreview });
   }
 
   #publish(views: LogViews, isComplete: boolean): void {

@@ -1,12 +1,21 @@
 import type { Verdict } from '../core/findings/verdict';
 import type { Totals } from '../core/present/totals';
+import type { BundleQueries } from './bundle/bundle-queries';
 import type { Queries } from './queries';
+
+/** What is shown of a bundle: itself, or as one ordinary log, all its logs or those of one component. */
+export type BundlePart = 'overview' | 'merged' | { readonly component: string };
+
+/** A bundle's overview answers some of a log's questions and one of its own, and refuses the rest. */
+export type Questions = Queries & Pick<BundleQueries, 'destination'>;
 
 export interface WorkerSetup {
   readonly name: string;
   /** Files or folders. With none, the editor sends the bytes: a document's text, or a stream. */
   readonly paths: readonly string[];
   readonly follows: boolean;
+  /** Set if the paths are read as a bundle. */
+  readonly bundle?: BundlePart;
   readonly profiles: readonly unknown[];
   /** The file that keeps a stream's bytes. What it already holds is the stream's start. */
   readonly capture?: string;
@@ -15,10 +24,12 @@ export interface WorkerSetup {
 export interface LogStatus {
   /** Stays while the log only grows. What was shown of another edition says nothing of this one. */
   readonly edition: string;
-  readonly totals: Totals;
+  readonly totals: Omit<Totals, 'blanks'>;
   /** Undefined until the whole log is read, since its end decides. */
   readonly verdict: Verdict | undefined;
   readonly fileCount: number;
+  /** For a bundle's overview. */
+  readonly componentCount?: number;
   /** False for the first results of a long read. */
   readonly isComplete: boolean;
   /** The log is followed, or has grown since it was opened. */
@@ -30,7 +41,7 @@ export interface LogStatus {
 /** What the editor can tell the worker of one log. */
 export interface WorkerFunctions {
   /** Waits for an update that is under way. */
-  ask(query: keyof Queries, args: unknown[]): unknown;
+  ask(query: keyof Questions, args: unknown[]): unknown;
   /** Replaces the document's text from one of its pieces on. It takes effect with the next `refresh`. */
   setText(piece: number, text: string): void;
   /** Goes back to the file on disk, after an edit was saved or undone. */

@@ -4,6 +4,7 @@ import { type Alarm, alarmOf, firstOf } from '../core/findings/finding';
 import { oneLine, printable } from '../core/syntax/payloads/printable';
 import type { Zone } from '../core/present/words/times';
 import { Annotations, type OutlineEntry } from '../core/present/annotations';
+import { recordFrom } from '../core/present/bundle/component-view';
 import { ObjectIndex } from '../core/present/object-index';
 import { type CondensedLine, CondensedRows, type Detail } from '../core/present/condensed';
 import { condensedPage } from '../core/present/condensed-page';
@@ -18,7 +19,7 @@ import { step, stepToFinding, type StepTarget } from '../core/present/navigation
 import { briefVerdict, verdictSentence } from '../core/present/words/verdict';
 import { rawWindow, windowOf } from '../core/present/raw-lines';
 import { Timeline } from '../core/present/timeline';
-import type { TimelineData, TimelineQuery, TimeRange } from '../core/present/timeline-data';
+import { recordsIn, type TimelineData, type TimelineQuery, type TimeRange } from '../core/present/timeline-data';
 import { filterValue, Tree } from '../core/present/tree';
 import { childrenAt, type TreeItem } from '../core/present/tree-node';
 import type { View } from '../core/present/view';
@@ -55,6 +56,9 @@ export interface Location {
   readonly line: number;
   readonly window: { readonly window: number; readonly line: number };
 }
+
+/** A line of one of a log's files, or a time on its bundle's clock. */
+export type LogSpot = { readonly part: number; readonly line: number } | { readonly time: number };
 
 export interface Problem {
   readonly location: Location;
@@ -123,6 +127,13 @@ export class Queries {
   /** The record at a line of the first file. */
   recordAt(line: number): Bookmark | undefined {
     return this.#bookmarks.atLine(0, line);
+  }
+
+  /** The record at a place that a bundle's overview leads to. */
+  recordOfSpot(spot: LogSpot): Bookmark | undefined {
+    return 'time' in spot
+      ? this.#bookmarks.of(recordFrom(this.#views.analysis.log, spot.time))
+      : this.#bookmarks.atLine(spot.part, spot.line);
   }
 
   locate(bookmark: Bookmark): Location {
@@ -255,12 +266,7 @@ export class Queries {
     query: TimelineQuery,
   ): Promise<TimelineData & { bookmarks: Record<number, Bookmark | undefined> }> {
     const data = this.#timeline(await this.#viewUnder(options)).answer(query);
-    const items = data.lanes.flatMap((lane) => [lane, ...lane.states, ...lane.cycles, ...lane.findings]);
-    const records = [
-      ...data.histogram.flatMap(({ firsts }) => Object.values(firsts)),
-      ...items.map(({ record }) => record),
-    ];
-    const entries = records.map((record) => [record, this.#bookmarks.of(record)] as const);
+    const entries = recordsIn(data).map((record) => [record, this.#bookmarks.of(record)] as const);
     return { ...data, bookmarks: Object.fromEntries(entries) };
   }
 

@@ -1,5 +1,6 @@
 import { createBirpc } from 'birpc';
 import { parentPort, workerData } from 'node:worker_threads';
+import { BundleService } from './bundle/bundle-service';
 import { LogService } from './log-service';
 import type { HostFunctions, WorkerFunctions, WorkerSetup } from './protocol';
 import { reasonOf } from './reason';
@@ -21,4 +22,6 @@ const host = createBirpc<HostFunctions, WorkerFunctions>(functions, {
   // Only an error's message crosses to the other thread.
   onFunctionError: (error) => void ('errno' in error && (error.message = reasonOf(error))),
 });
-const service: LogService = new LogService(workerData as WorkerSetup, host);
+const setup = workerData as WorkerSetup;
+const service: WorkerFunctions =
+  setup.bundle === 'overview' ? new BundleService(setup, host) : new LogService(setup, host);

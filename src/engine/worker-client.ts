@@ -1,8 +1,7 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { HostFunctions, WorkerFunctions, WorkerSetup } from './protocol';
-import type { Queries } from './queries';
+import type { HostFunctions, Questions, WorkerFunctions, WorkerSetup } from './protocol';
 
 /** Above the default, so that a log within our limits is read, and below what would starve the machine. */
 export const HEAP_LIMIT_MB = 4096;
@@ -29,9 +28,12 @@ export class WorkerClient {
     worker.on('exit', () => !this.remote.$closed && host.failed('its worker stopped'));
   }
 
-  ask<K extends keyof Queries>(query: K, ...args: Parameters<Queries[K]>): Promise<Awaited<ReturnType<Queries[K]>>> {
+  ask<K extends keyof Questions>(
+    query: K,
+    ...args: Parameters<Questions[K]>
+  ): Promise<Awaited<ReturnType<Questions[K]>>> {
     if (this.remote.$closed) return Promise.reject(new LogClosed());
-    return this.remote.ask(query, args) as Promise<Awaited<ReturnType<Queries[K]>>>;
+    return this.remote.ask(query, args) as Promise<Awaited<ReturnType<Questions[K]>>>;
   }
 
   /** Ends the worker at once, whatever it is doing. Its files and its helper threads go with it. */

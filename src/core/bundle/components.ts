@@ -1,5 +1,5 @@
 import { ensure } from '../bytes/tables';
-import type { ClusterState, PodState } from './cluster-state';
+import type { ClusterState, PodState, Source } from './cluster-state';
 import { byAge, type Container, type Placement, placementOf, stemOf, workloadOf } from './layouts';
 
 const MIN_SHARED_LENGTH = 8;
@@ -28,6 +28,19 @@ export interface ComponentPlan<Part extends LogPart = LogPart> {
 export function placementOfPart({ file, section }: LogPart): Placement | undefined {
   const placed = placementOf(file);
   return section ? { root: placed?.root ?? '', ...section, isSure: true } : placed;
+}
+
+/** Which of some parts holds a line of a file, and which of its own lines that is, from 0. */
+export function linePlaceIn(
+  parts: readonly LogPart[],
+  { file, line }: Source,
+): { part: number; line: number } | undefined {
+  const start = parts.reduce(
+    (last, each) => (each.file === file && each.firstLine < line ? Math.max(each.firstLine, last) : last),
+    -1,
+  );
+  const part = parts.findIndex((each) => each.file === file && each.firstLine === start);
+  return part < 0 ? undefined : { part, line: line - 1 - start };
 }
 
 export function nameOfContainer({ namespace, pod, container }: Container): string {

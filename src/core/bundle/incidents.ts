@@ -104,3 +104,19 @@ function toIncident(sightings: Sighting[], end: number): Incident {
     isOngoing: !(end - to > RECENT),
   };
 }
+
+/** When one of an incident's components met it, and its first line of it. */
+export function shareIn(
+  { symptoms }: Pick<Witness, 'symptoms'>,
+  { family, from, to }: Incident,
+): { from: number; to: number; source: Source | undefined } {
+  const minutes = symptoms
+    .flatMap((symptom) => (symptom.family === family ? symptom.minutes : []))
+    .filter((minute) => minute.from <= to && minute.to >= from)
+    .sort((a, b) => a.from - b.from);
+  return {
+    from: Math.max(earliestOf(minutes.map((minute) => minute.from)), from),
+    to: Math.min(latestOf(minutes.map((minute) => minute.to)), to),
+    source: minutes[0]?.source,
+  };
+}

@@ -68,7 +68,7 @@ function alarmed({ alarms, describer }: View, { accents = [], ...line }: Condens
 }
 
 /** The view does not wrap its rows, but the verdict has to be read without scrolling. */
-function wrapped(verdict: CondensedLine): CondensedLine[] {
+export function wrapped(verdict: CondensedLine): CondensedLine[] {
   const { text } = verdict;
   const end = text.lastIndexOf(' ', WIDTH);
   const indent = 'FAILING  '.length;

@@ -18,7 +18,7 @@ import { reportOf, type ReportOptions } from './report';
 import { type LogSummary, View } from './view';
 import { FINDING_KINDS } from './words/finding-kinds';
 
-const FINDERS = FINDING_KINDS.map(({ find }) => find);
+const FINDERS = FINDING_KINDS.flatMap(({ find }) => find ?? []);
 
 /** What the core needs from its host to apply a filter. */
 export interface FilterTools {

@@ -3,7 +3,7 @@ import type { Log } from '../analysis/log';
 import { MAX_RECORD_BYTES } from '../limits';
 import { printable } from '../syntax/payloads/printable';
 import { formatCount } from './words/units';
-import type { CondensedLine } from './condensed';
+import { type CondensedLine, plainLine } from './condensed';
 
 /** A window is a block of lines with a margin either side, so that no line that it is opened for lacks context. */
 const BLOCK = 500;
@@ -22,21 +22,16 @@ function firstLineOf(window: number): number {
   return Math.max(window * BLOCK - MARGIN, 0);
 }
 
+/** The lines of a window: from `first`, up to `end`. */
+export function linesOfWindow(window: number): { first: number; end: number } {
+  return { first: firstLineOf(window), end: (window + 1) * BLOCK + MARGIN };
+}
+
 /** Raw lines with their true numbers, for a file that the editor cannot show. */
 export function rawWindow(log: Log, fileNumber: number, window: number): CondensedLine[] {
   const file = log.files[fileNumber];
-  const [first, end] = [firstLineOf(window), Math.min((window + 1) * BLOCK + MARGIN, file.lineCount)];
-  const width = String(end).length;
-  const lines: CondensedLine[] = [
-    {
-      text: `${printable(file.name)}   lines ${formatCount(first + 1)} to ${formatCount(end)} of ${formatCount(file.lineCount)}`,
-      record: NONE,
-      role: 'heading',
-    },
-    window > 0
-      ? { text: '← earlier lines', record: window - 1, role: 'page' }
-      : { text: '', record: NONE, role: 'heading' },
-  ];
+  const { first, end } = linesOfWindow(window);
+  const lines: RawLine[] = [];
   for (
     let segment = Math.max(file.table.segmentAtLine(first), 0);
     segment < file.table.count && file.table.line[segment] < end;
@@ -45,14 +40,39 @@ export function rawWindow(log: Log, fileNumber: number, window: number): Condens
     const start = file.table.line[segment];
     const texts = file.rawText(segment).split(/\r\n|\r|\n/);
     const record = log.recordAt(fileNumber, segment);
-    for (let line = Math.max(start, first); line <= Math.min(file.endLine(segment), end - 1); line++) {
-      const text = texts[line - start] ?? `(past the record limit of ${MAX_RECORD_BYTES / 2 ** 20} MiB)`;
-      const shown =
-        text.length > MAX_LINE_LENGTH
-          ? `${text.slice(0, MAX_LINE_LENGTH)}… (cut; the hover opens the whole record)`
-          : text;
-      lines.push({ text: `${String(line + 1).padStart(width)}│ ${printable(shown)}`, record, role: 'source' });
-    }
+    for (let line = Math.max(start, first); line <= Math.min(file.endLine(segment), end - 1); line++)
+      lines.push({
+        text: texts[line - start] ?? `(past the record limit of ${MAX_RECORD_BYTES / 2 ** 20} MiB)`,
+        record,
+      });
   }
-  return end < file.lineCount ? [...lines, { text: '→ later lines', record: window + 1, role: 'page' }] : lines;
+  return framedWindow(file, window, lines);
+}
+
+export type RawLine = Pick<CondensedLine, 'text' | 'record'>;
+
+/** Numbers a window's lines, between its heading and links. A section of a file has `firstLine` lines before it. */
+export function framedWindow(
+  { name, lineCount, firstLine = 0 }: { name: string; lineCount: number; firstLine?: number },
+  window: number,
+  lines: readonly RawLine[],
+): CondensedLine[] {
+  const first = firstLine + firstLineOf(window);
+  const [end, last] = [first + lines.length, firstLine + lineCount];
+  const numbered = lines.map(({ text, record }, index): CondensedLine => {
+    const cut = record === NONE ? '… (cut)' : '… (cut; the hover opens the whole record)';
+    const shown = text.length > MAX_LINE_LENGTH ? text.slice(0, MAX_LINE_LENGTH) + cut : text;
+    return {
+      text: `${String(first + index + 1).padStart(String(end).length)}│ ${printable(shown)}`,
+      record,
+      role: 'source',
+    };
+  });
+  const total = firstLine === 0 ? ` of ${formatCount(lineCount)}` : '';
+  return [
+    plainLine(`${printable(name)}   lines ${formatCount(first + 1)} to ${formatCount(end)}${total}`),
+    window > 0 ? { text: '← earlier lines', record: window - 1, role: 'page' } : plainLine(''),
+    ...numbered,
+    ...(end < last ? [{ text: '→ later lines', record: window + 1, role: 'page' } as const] : []),
+  ];
 }

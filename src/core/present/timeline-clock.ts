@@ -10,7 +10,7 @@ const STEP = 30 * DAY;
 /** Bounds the work on a log with a wild date. */
 const MOST_STEPS = 200;
 
-export function offsetsIn(times: Times, { from, to }: TimeRange): ZoneOffset[] {
+export function offsetsIn(times: Pick<Times, 'offsetAt'>, { from, to }: TimeRange): ZoneOffset[] {
   const offsets = [{ from, offset: times.offsetAt(from) }];
   const step = Math.max(STEP, (to - from) / MOST_STEPS);
   for (let start = Math.floor(from / 1000) * 1000; start < to; start += step) {

@@ -59,6 +59,8 @@ export interface TimelineSlice {
 }
 
 export interface TimelineData {
+  /** Its ticks are then logging and not cycles, and its records are counted as failures or not, with no warnings. */
+  readonly isOfBundle?: boolean;
   /** The whole log's span; undefined when it has no times. */
   readonly whole: TimeRange | undefined;
   readonly range: TimeRange;
@@ -72,4 +74,10 @@ export interface TimelineData {
   readonly totalLanes: number;
   readonly firstLane: number;
   readonly lanes: readonly TimelineLane[];
+}
+
+/** Every record that something in the data leads to. */
+export function recordsIn({ lanes, histogram }: TimelineData): number[] {
+  const items = lanes.flatMap((lane) => [lane, ...lane.states, ...lane.cycles, ...lane.findings]);
+  return [...histogram.flatMap(({ firsts }) => Object.values(firsts)), ...items.map(({ record }) => record)];
 }

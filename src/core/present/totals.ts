@@ -47,7 +47,7 @@ export function totalsOf({ log, cycles, runs }: Analysis): Totals {
   };
 }
 
-export function describeCycles({ cycles, inferredCycles, runs }: Totals): string {
+export function describeCycles({ cycles, inferredCycles, runs }: Omit<Totals, 'blanks'>): string {
   if (cycles === 0) return 'no cycles';
   return `${counted(cycles, 'cycle')}${inferredCycles > 0 ? ` (${formatCount(inferredCycles)} inferred)` : ''} in ${counted(runs, 'run')}`;
 }

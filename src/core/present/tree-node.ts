@@ -3,7 +3,8 @@ import { oneLine } from '../syntax/payloads/printable';
 import type { State } from '../meaning/profiles/vocabulary';
 import { formatCount } from './words/units';
 
-export type TreeIcon = State | Alarm | 'failed-before' | 'findings' | 'kind' | 'history' | 'runs' | 'line' | 'page';
+export type TreeIcon =
+  State | Alarm | 'quiet' | 'failed-before' | 'findings' | 'kind' | 'history' | 'runs' | 'line' | 'page';
 
 /** A node as the editor shows it. `path` finds it again in a later analysis of the same log. */
 export interface TreeItem {

@@ -104,7 +104,11 @@ export class Tree {
     return {
       key: `${kind} ${object?.key} ${describer.placeOf(firstOf(finding))}`,
       label: pointOf(describer, finding, LABEL.usual, LABEL.most) + extentOf(describer, [finding]),
-      description: [object && describer.nameOf(object), describer.times.of(firstOf(finding)), alarmOf(finding)]
+      description: [
+        object && describer.nameOf(object),
+        kindOf(finding).find && describer.times.of(firstOf(finding)),
+        alarmOf(finding),
+      ]
         .filter(Boolean)
         .join(' · '),
       tooltip: `${severity}, ${kind}\n${describeFinding(describer, finding)}`,

@@ -104,9 +104,14 @@ function repeatedJournalsIn(members: readonly Member[]): string[] {
   );
 }
 
-/** A member as an ordinary log. Only a whole file on disk has lines that an editor can show. */
-export function inputOf({ name, file, range }: Member): Input {
+/** A member as an ordinary log. */
+export function inputOf(member: Member): Input {
+  const { name, range } = member;
   const source = new RangeSource(range, name);
-  const path = typeof range.file === 'string' && name === file ? range.file : undefined;
-  return { name, path, source, refresh: () => undefined, dispose: () => source.close() };
+  return { name, path: pathOf(member), source, refresh: () => undefined, dispose: () => source.close() };
+}
+
+/** Only a whole file on disk has lines that an editor can show. */
+export function pathOf({ name, file, range }: Member): string | undefined {
+  return typeof range.file === 'string' && name === file ? range.file : undefined;
 }

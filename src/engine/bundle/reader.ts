@@ -23,7 +23,7 @@ const TAIL_BYTES = 1 << 13;
 /** The share of a read that unpacking takes, roughly. */
 const UNPACKING = 0.2;
 
-type Wanted = Pick<DigestOptions, 'masksSecrets' | 'withLists' | 'withPortrait'>;
+export type Wanted = Pick<DigestOptions, 'masksSecrets' | 'withLists' | 'withPortrait'>;
 
 export interface Survey {
   readonly state: ClusterState;
@@ -37,6 +37,7 @@ export class BundleReader {
   readonly #pool: JobPool;
   readonly #onProgress: (fraction: number) => void;
   readonly #damages: Damage[] = [];
+  #survey: Promise<Survey> | undefined;
 
   private constructor(files: BundleFiles, pool: JobPool, onProgress: (fraction: number) => void) {
     this.files = files;
@@ -67,7 +68,11 @@ export class BundleReader {
     return this.#pool.dispose();
   }
 
-  async survey(): Promise<Survey> {
+  survey(): Promise<Survey> {
+    return (this.#survey ??= this.#takeSurvey());
+  }
+
+  async #takeSurvey(): Promise<Survey> {
     const logs = this.files.of('log');
     const state = joinStates(
       await this.#each(this.files.of('objects'), async (remote, member) => {
@@ -88,14 +93,18 @@ export class BundleReader {
     return { state, collection: collectionOf(stamp, latest, isOneCollection), plans: planComponents(logs, state.pods) };
   }
 
-  async read(wanted: Wanted): Promise<Bundle> {
+  /** With `only`, no test is read, and no log but those of the component of that name. */
+  async read(wanted: Wanted, only?: string): Promise<Bundle> {
     const { name, leftOut, damages } = this.files;
     const { state, collection, plans } = await this.survey();
-    const tests = await this.#failedTests();
+    const tests = only === undefined ? await this.#failedTests() : [];
     if ([plans, tests, state.pods, state.warnings, state.reports].every(({ length }) => length === 0))
       this.files.refuse();
     const options = { ...wanted, logsReach: collection.logsReach, near: collection.time, spans: spansOf(tests) };
-    const digests = await this.#digests(plans, options);
+    const digests = await this.#digests(
+      plans.filter(({ name }) => name === (only ?? name)),
+      options,
+    );
     const withTests = new Set(tests.map(({ file }) => file));
     const unread = this.files.of('text').filter(({ file }) => !withTests.has(file));
     return bundleOf({

@@ -78,17 +78,17 @@ export function worstFirst({ components, groups }: Bundle): Bundle['components']
   );
 }
 
-function sumOf(totals: readonly Totals[]): object {
-  const sum = (amountOf: (each: Totals) => number): number => totals.reduce((all, each) => all + amountOf(each), 0);
+export function sumOf(totals: readonly Totals[]): Omit<Totals, 'blanks'> {
+  const sum = (key: Exclude<keyof Totals, 'levels' | 'formats'>): number =>
+    totals.reduce((all, each) => all + each[key], 0);
   const merged = (key: 'levels' | 'formats', start: Record<string, number>): Record<string, number> => {
     for (const each of totals)
       for (const [name, count] of Object.entries(each[key])) start[name] = (start[name] ?? 0) + count;
     return start;
   };
   return {
-    ...Object.fromEntries(
-      (['lines', 'records', 'cycles', 'runs', 'inferredCycles'] as const).map((key) => [key, sum((each) => each[key])]),
-    ),
+    ...{ lines: sum('lines'), records: sum('records'), cycles: sum('cycles'), runs: sum('runs') },
+    inferredCycles: sum('inferredCycles'),
     levels: merged('levels', { debug: 0, info: 0, warning: 0, error: 0, fatal: 0 }),
     formats: merged('formats', {}),
   };

@@ -42,7 +42,7 @@ function lineOf(text: string, target: Target, accents?: BundleLine['accents']): 
   return { ...plainLine(text), role: 'finding', target, accents };
 }
 
-function targetOf({ component, file, line }: Source & { component?: number }): Target {
+export function targetOf({ component, file, line }: Source & { component?: number }): Target {
   return { component, source: { file, line } };
 }
 

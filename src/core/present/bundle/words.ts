@@ -71,17 +71,25 @@ export class BundleWords {
     const { name, components, pods, span, collection, hasDates } = this.bundle;
     const lines = components.reduce((sum, { digest }) => sum + (digest?.totals.lines ?? 0), 0);
     const dated = (time: number): string => this.#full(time).slice(hasDates ? 0 : 5);
-    const zone = !hasDates ? '(year and zone not logged)' : this.#zone === 'local' ? 'local time' : 'UTC';
     const end = collection.isStated ? collection.time : latestOf([span.to, collection.time]);
     return [
       oneLine(name),
       `${counted(components.length, 'component')}, ${counted(lines, 'line')}`,
       pods.all > 0 &&
         `${counted(pods.all, 'pod')}: ${formatCount(pods.ready)} ready, ${formatCount(pods.completed)} completed`,
-      !Number.isNaN(end) && `${collection.isStated ? 'collected' : 'ends'} ${dated(end)} ${zone}`,
+      !Number.isNaN(end) && `${collection.isStated ? 'collected' : 'ends'} ${dated(end)} ${this.clockNote()}`,
     ]
       .filter(Boolean)
       .join('   ');
+  }
+
+  clockNote(): string {
+    return !this.bundle.hasDates ? '(year and zone not logged)' : this.#zone === 'local' ? 'local time' : 'UTC';
+  }
+
+  /** What is added to a time to show it. */
+  offsetAt(time: number): number {
+    return this.#zone === 'local' ? -new Date(time).getTimezoneOffset() * MINUTE : 0;
   }
 
   notes(): string[] {
@@ -194,7 +202,6 @@ export class BundleWords {
   }
 
   #full(time: number): string {
-    const offset = this.#zone === 'local' ? -new Date(time).getTimezoneOffset() * MINUTE : 0;
-    return new Date(Math.floor(time) + offset).toISOString().slice(0, 19).replace('T', ' ');
+    return new Date(Math.floor(time) + this.offsetAt(time)).toISOString().slice(0, 19).replace('T', ' ');
   }
 }

@@ -29,7 +29,8 @@ const EXCUSES = {
 /** A finder, with the words for what it finds. */
 interface FindingKind<Details = unknown> {
   readonly names: readonly string[];
-  readonly find: Finder<Details>;
+  /** Undefined for what is not read from the log, and so has not its records' times either. */
+  readonly find?: Finder<Details>;
   /** What happened, without the object, the time and the recovery. */
   describe(finding: Finding<Details>, describer: Describer): string;
   /** How often, and to what, for one finding or several together, where that is not part of what happened. It begins with its own punctuation. */
@@ -42,12 +43,23 @@ interface FindingKind<Details = unknown> {
   readonly isAboutPods?: boolean;
 }
 
+/** What a bundle's pods and Events say of the log's container. */
+export interface StatusDetails {
+  readonly text: string;
+  readonly extent: string;
+}
+
 const kind = <Details>(entry: FindingKind<Details>): FindingKind => entry;
 const times = (count: number, lead: string, tail = ''): string =>
   count > 1 ? `${lead}${counted(count, 'time')}${tail}` : '';
 
 /** Every kind of finding. Among equally urgent ones, an earlier kind comes first. */
 export const FINDING_KINDS: readonly FindingKind[] = [
+  kind<StatusDetails>({
+    names: ['pod-status'],
+    describe: ({ details }) => details.text,
+    extent: ([{ details }]) => details.extent,
+  }),
   kind({
     names: ['test-failed'],
     find: findFailedTests,

@@ -1,0 +1,50 @@
+import { judgeAsPartOf } from '../../core/present/bundle/component-view';
+import type { LogViews } from '../../core/present/log-views';
+import type { Input } from '../inputs/input';
+import type { BundlePart } from '../protocol';
+import type { SessionOptions } from '../session';
+import { BundleReader } from './reader';
+import { selectLogs } from './selection';
+
+/** The share of a read that comes before the log's own, roughly. */
+const OPENING = 0.3;
+
+/** Logs of a bundle, as the inputs of one ordinary log. */
+export interface OpenedPart {
+  readonly inputs: readonly Input[];
+  readonly reading: SessionOptions;
+  /** For a component: puts an analysis in the light of its pod's status. */
+  readonly judge: ((views: LogViews) => void) | undefined;
+  /** Lets go of what was unpacked. */
+  readonly dispose: () => void;
+}
+
+export async function openPart(
+  paths: readonly string[],
+  part: BundlePart,
+  profiles: readonly unknown[],
+  onProgress: (fraction: number) => void,
+): Promise<OpenedPart> {
+  const names = typeof part === 'object' ? [part.component] : [];
+  const reader = await BundleReader.open(paths, { profiles, threads: undefined }, (share) =>
+    onProgress(OPENING * share),
+  );
+  try {
+    const { inputs, ...reading } = await selectLogs(reader, names);
+    // A status is put into words here, once, so it has to be fit for a report.
+    const wanted = { masksSecrets: true, withLists: false, withPortrait: false };
+    const component =
+      names.length > 0 ? (await reader.read(wanted, names[0])).components.find(({ digest }) => digest) : undefined;
+    return {
+      inputs,
+      reading: { ...reading, onProgress: (share) => onProgress(OPENING + (1 - OPENING) * share) },
+      judge: component && ((views) => judgeAsPartOf(views, component)),
+      dispose: reader.files.dispose,
+    };
+  } catch (error) {
+    reader.files.dispose();
+    throw error;
+  } finally {
+    await reader.rest();
+  }
+}
