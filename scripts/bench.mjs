@@ -1,11 +1,12 @@
 // Usage: npm run bench -- [SECTION]... [--runs N] [--megabytes N] [--write]
 import { parseArgs } from 'node:util';
+import { bundles, comparison } from './bench/bundles.mjs';
 import { cli, formats, huge } from './bench/command-line.mjs';
 import { editor, live, startup } from './bench/editor.mjs';
 import { missingMaterial } from './bench/inputs.mjs';
 import { conditions, writeSection } from './bench/report.mjs';
 
-const SECTIONS = { cli, formats, huge, startup, editor, live };
+const SECTIONS = { cli, formats, huge, bundles, comparison, startup, editor, live };
 
 function refuse(reason) {
   console.error(reason);

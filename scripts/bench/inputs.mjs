@@ -6,7 +6,7 @@ import { cacheFolder, projectRoot } from '../lib/paths.mjs';
 
 const shared = join(projectRoot, '..', 'shared');
 const growLog = join(shared, 'tools', 'grow-log');
-const logs = join(shared, 'logs');
+export const logs = join(shared, 'logs');
 
 export const benchFolder = join(cacheFolder, 'bench');
 export const lnavFormats = join(shared, 'peers', 'lnav');

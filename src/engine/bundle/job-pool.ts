@@ -14,30 +14,28 @@ export interface JobSetup {
 }
 
 /** Each thread has a heap of its own, so more of them cost memory. */
-const MAX_THREADS = 3;
+const MAX_THREADS = 4;
 const YOUNG_HEAP_MB = 24;
+/** Each thread compiles the code anew, which keeps a second core as busy as itself until about this much is read. */
+const WARM_BYTES = 256 << 20;
 
-/** Threads that work on a bundle's members. They start at once, so that they are ready when it is unpacked. */
+interface Thread {
+  readonly worker: Worker;
+  readonly remote: Remote;
+}
+
+function threadsFor(bytes: number): number {
+  return Math.min(Math.max(bytes < WARM_BYTES ? availableParallelism() >> 1 : availableParallelism(), 1), MAX_THREADS);
+}
+
+/** Threads that work on a bundle's members. The first start at once, so that they are ready when it is unpacked. */
 export class JobPool {
-  readonly #threads: { readonly worker: Worker; readonly remote: Remote }[];
+  readonly #setup: JobSetup;
+  readonly #threads: Thread[] = [];
 
   constructor(setup: JobSetup) {
-    this.#threads = Array.from({ length: setup.threads ?? Math.min(availableParallelism(), MAX_THREADS) }, () => {
-      const worker = new Worker(join(__dirname, 'bundle-worker.js'), {
-        workerData: { ...setup, threads: setup.threads && 1 },
-        resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
-      });
-      const remote = createBirpc<JobFunctions, object>(
-        {},
-        {
-          post: (message) => worker.postMessage(message),
-          on: (listener) => worker.on('message', listener),
-          timeout: -1,
-        },
-      );
-      worker.on('error', (error) => remote.$close(new Error(`a worker stopped: ${error.message}`)));
-      return { worker, remote };
-    });
+    this.#setup = setup;
+    this.#growFor(0);
   }
 
   /** The results, in the items' order. The biggest go first, so that the threads end together. */
@@ -46,6 +44,7 @@ export class JobPool {
     sizeOf: (item: Item) => number,
     run: (remote: Remote, item: Item) => Promise<Result>,
   ): Promise<Result[]> {
+    this.#growFor(items.reduce((sum, item) => sum + sizeOf(item), 0));
     const waiting = [...items.keys()].sort((a, b) => sizeOf(items[a]) - sizeOf(items[b]));
     const results = new Array<Result>(items.length);
     await Promise.all(
@@ -60,5 +59,25 @@ export class JobPool {
   /** Once it resolves, no thread reads any more. */
   async dispose(): Promise<void> {
     await Promise.all(this.#threads.map(({ worker }) => worker.terminate()));
+  }
+
+  #growFor(bytes: number): void {
+    const { profiles, threads } = this.#setup;
+    while (this.#threads.length < (threads ?? threadsFor(bytes))) {
+      const worker = new Worker(join(__dirname, 'bundle-worker.js'), {
+        workerData: { profiles, threads: threads && 1 } satisfies JobSetup,
+        resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      });
+      const remote = createBirpc<JobFunctions, object>(
+        {},
+        {
+          post: (message) => worker.postMessage(message),
+          on: (listener) => worker.on('message', listener),
+          timeout: -1,
+        },
+      );
+      worker.on('error', (error) => remote.$close(new Error(`a worker stopped: ${error.message}`)));
+      this.#threads.push({ worker, remote });
+    }
   }
 }
