@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isOperatorLog } from '../core/index/layout';
+import { isKnownLog } from '../core/index/layout';
 import { counted } from '../core/present/words/units';
 import { LOG_LANGUAGE } from './addresses';
 import type { CollapsedFiles } from './collapsed-files';
@@ -49,7 +49,7 @@ export function registerFolding(logs: Logs, collapsed: CollapsedFiles): vscode.D
 async function adoptActiveDocument(): Promise<void> {
   const document = vscode.window.activeTextEditor?.document;
   if (!document || document.languageId === LOG_LANGUAGE || document.uri.scheme.startsWith('loopfold')) return;
-  if (!isOperatorLog(...headOf(document)))
+  if (!isKnownLog(...headOf(document)))
     throw new Error('this file is in no log format that Loopfold knows; "Read as operator log" reads it all the same');
   await vscode.languages.setTextDocumentLanguage(document, LOG_LANGUAGE);
 }

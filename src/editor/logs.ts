@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Captures } from '../engine/captures';
 import { isKubernetesLog } from '../core/meaning/recognition';
-import { isOperatorLogFile } from '../engine/inputs/paths';
+import { headPasses } from '../engine/inputs/paths';
 import { type Address, addressOf, LOG_LANGUAGE, openDocument, uriOfTab, viewAddressOf } from './addresses';
 import { quietly } from './messages';
 import { forgetWarnings, type LogEvent, OpenLog } from './open-log';
@@ -149,7 +149,7 @@ function isHiddenLog({ scheme, fsPath }: vscode.Uri): boolean {
   if (scheme !== 'file' || !LOG_NAME.test(fsPath) || fsPath === lastTurnedDown) return false;
   try {
     if (statSync(fsPath).size <= MAX_DOCUMENT_BYTES && !fsPath.endsWith('.gz')) return false;
-    if (isOperatorLogFile(fsPath, isKubernetesLog)) return true;
+    if (headPasses(fsPath, isKubernetesLog)) return true;
   } catch {
     // The editor itself tells the user of a file that cannot be read.
   }

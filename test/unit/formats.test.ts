@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Slab } from '../../src/core/bytes/slab';
-import { isOperatorLog } from '../../src/core/index/layout';
+import { isKnownLog } from '../../src/core/index/layout';
 import { analyse, bytesOf, type LogInput, recordsOf, summaryOf } from '../support/analyse';
 import { klog, times, zap } from '../support/lines';
 import { WRAPPINGS } from '../support/savings';
@@ -186,11 +186,15 @@ describe('times with no year', () => {
 describe('recognising a log', () => {
   const isLog = (input: LogInput) => {
     const bytes = Uint8Array.from(bytesOf(input));
-    return isOperatorLog(new Slab(bytes.buffer), bytes.length);
+    return isKnownLog(new Slab(bytes.buffer), bytes.length);
   };
 
   it('accepts a log among prose', () => {
     assert.ok(isLog([...times(30, () => 'Some words.'), ...times(3, (n) => klog(n, 'm'))]));
+  });
+
+  it('accepts a known format, whoever wrote it', () => {
+    assert.ok(isLog(times(9, () => '2024-03-05 10:15:30,123 INFO  [com.shop.Cart] (main) Added')));
   });
 
   const others: Record<string, LogInput> = {
@@ -198,7 +202,6 @@ describe('recognising a log', () => {
     'a binary file': Uint8Array.from({ length: 50_000 }, (_, n) => (n * n * 31 + n) % 251),
     'an access log': times(9, () => '192.0.2.1 - - [05/Mar/2024:10:15:30 +0000] "GET /?level=1 HTTP/1.1" 200 5 "-"'),
     'JSON data': times(9, (n) => `{"id":${n},"message":"hello"}`),
-    "another Java program's log": times(9, () => '2024-03-05 10:15:30,123 INFO  [com.shop.Cart] (main) Added'),
   };
   for (const [name, input] of Object.entries(others)) it(`turns down ${name}`, () => assert.ok(!isLog(input)));
 });

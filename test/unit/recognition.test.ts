@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Slab } from '../../src/core/bytes/slab';
 import { isKubernetesLog } from '../../src/core/meaning/recognition';
-import { isOperatorLogFile } from '../../src/engine/inputs/paths';
+import { headPasses } from '../../src/engine/inputs/paths';
 import { analyse, bytesOf, summaryOf } from '../support/analyse';
 import { iso, klog, steady, times, zap } from '../support/lines';
 import { ORDINARY_LOGS } from '../support/ordinary-logs';
@@ -43,7 +43,7 @@ describe("a Kubernetes component's log", () => {
     const paths = ['cases', 'logs/first', 'logs/field', 'logs/incidents', 'logs/sweeps'].flatMap((folder) =>
       readdirSync(join(shared, folder)).map((name) => join(shared, folder, name)),
     );
-    const missed = paths.filter((path) => /\.(?:log|txt)$/.test(path) && !isOperatorLogFile(path, isKubernetesLog));
+    const missed = paths.filter((path) => /\.(?:log|txt)$/.test(path) && !headPasses(path, isKubernetesLog));
     assert.deepEqual(missed, []);
   });
 });

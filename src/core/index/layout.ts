@@ -12,7 +12,6 @@ import { detectWrapWidth, marginOf } from './wrap-width';
 export const HEAD_BYTES = 1 << 17;
 export const HEAD_LINES = 300;
 const SPACE = byteSet(' ');
-const KUBERNETES_WORDS = /reconcil|k8s|kube|operator|namespace|\bpods?\b|informer|leader/i;
 
 /** Counts how often a series of times steps back and forward. */
 class Steps {
@@ -37,7 +36,6 @@ interface Survey {
   readonly layout: Layout;
   lines: number;
   records: number;
-  everydayRecords: number;
   readonly wrapperTimes: Steps;
   readonly ownTimes: Steps;
 }
@@ -66,14 +64,9 @@ function readerFor(layout: Layout): LineReader {
   return sharedReader;
 }
 
-/** Whether the start of a file shows a log in one of our formats. */
-export function isOperatorLog(head: Slab, length: number): boolean {
-  const { lines, records, everydayRecords } = bestSurvey(head, length);
-  const isTelling = everydayRecords === 0 || KUBERNETES_WORDS.test(head.text(0, length));
-  return areEnough(isTelling ? records : records - everydayRecords, lines);
-}
-
-function areEnough(records: number, lines: number): boolean {
+/** Whether the start of a file shows a log in one of our formats, whoever wrote it. */
+export function isKnownLog(head: Slab, length: number): boolean {
+  const { lines, records } = bestSurvey(head, length);
   return records >= 3 || (records > 0 && records * 4 >= lines);
 }
 
@@ -83,12 +76,6 @@ export function* linesOfHead(head: Slab, length: number): Generator<Line> {
   const reader = readerFor(layout);
   for (const lines = new LineSplitter(head, 0, length, layout.prettyIndent); lines.step(); yield reader.line)
     reader.read(head, lines.start, lines.end, lines.hasColour);
-}
-
-/** Whether it is in one of our formats, whoever wrote it. */
-export function isKnownLog(head: Slab, length: number): boolean {
-  const { lines, records } = bestSurvey(head, length);
-  return areEnough(records, lines);
 }
 
 /** The latest time with a year and a zone in a few lines, or NaN. */
@@ -124,7 +111,7 @@ function bestSurvey(head: Slab, length: number): Survey {
 function survey(head: Slab, length: number, layout: Layout): Survey {
   const reader = readerFor(layout);
   const { line, wrapping } = reader;
-  const found = { layout, lines: 0, records: 0, everydayRecords: 0, wrapperTimes: new Steps(), ownTimes: new Steps() };
+  const found = { layout, lines: 0, records: 0, wrapperTimes: new Steps(), ownTimes: new Steps() };
   const lines = new LineSplitter(head, 0, length, layout.prettyIndent);
   for (; found.lines < HEAD_LINES && lines.step(); found.lines++) {
     reader.read(head, lines.start, lines.end, lines.hasColour);
@@ -136,7 +123,6 @@ function survey(head: Slab, length: number, layout: Layout): Survey {
     if (!line.format || (line.level < 0 && clock === Clock.None && line.logger.isEmpty && line.caller.isEmpty))
       continue;
     found.records++;
-    if (line.format.isEveryday) found.everydayRecords++;
   }
   return found;
 }

@@ -1,5 +1,5 @@
 import type { Slab } from '../bytes/slab';
-import { isOperatorLog, linesOfHead } from '../index/layout';
+import { isKnownLog, linesOfHead } from '../index/layout';
 import type { Line } from '../syntax/formats/line';
 import { BUILT_IN_PROFILES } from './profiles';
 
@@ -41,7 +41,7 @@ const LINE_BYTES = 2000;
 
 /** Whether the start of a file shows a Kubernetes component's log, and not just any log in a format that we read. */
 export function isKubernetesLog(head: Slab, length: number): boolean {
-  if (!isOperatorLog(head, length)) return false;
+  if (!isKnownLog(head, length)) return false;
   const hints = new Set<RegExp>();
   for (const line of linesOfHead(head, length)) {
     if (isData(line)) continue;

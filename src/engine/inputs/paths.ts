@@ -2,7 +2,7 @@ import { closeSync, createReadStream, openSync, readdirSync, realpathSync, statS
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Slab } from '../../core/bytes/slab';
 import { Refusal } from '../../core/limits';
-import { HEAD_BYTES, isOperatorLog } from '../../core/index/layout';
+import { HEAD_BYTES, isKnownLog } from '../../core/index/layout';
 import { counted } from '../../core/present/words/units';
 import { isCompression } from './compression';
 import { MARK_BYTES, storageOf, utf8Head } from './decoding';
@@ -47,8 +47,8 @@ export function openPaths(paths: readonly string[], following: Following): Opene
   return { inputs, notes };
 }
 
-/** Whether a file begins like a log in one of our formats, or passes a stricter test of its start. */
-export function isOperatorLogFile(path: string, test = isOperatorLog): boolean {
+/** Whether the start of a file, unpacked and decoded, passes a test. */
+export function headPasses(path: string, test: (head: Slab, length: number) => boolean): boolean {
   const text = new Uint8Array(utf8Head(headOf(path, HEAD_BYTES)).subarray(0, HEAD_BYTES));
   return test(new Slab(text.buffer), text.length);
 }
@@ -70,7 +70,7 @@ function logsIn(folder: string, notes: string[]): string[] {
       statSync(path, { throwIfNoEntry: false })?.isFile() &&
       statSync(path).size > 0,
   );
-  const logs = candidates.filter((path) => isOperatorLogFile(path));
+  const logs = candidates.filter((path) => headPasses(path, isKnownLog));
   if (logs.length === 0) throw new Refusal(`${folder} holds no log in a format that Loopfold knows`);
   if (logs.length < candidates.length)
     notes.push(

@@ -12,7 +12,6 @@ export const dotnet: Format = {
   writtenBy: ".NET's console logger, as in KubeOps",
   sample: 'fail: Operator.WidgetController[0] sync failed',
   starts: `tdiwfc[${DIGITS}`,
-  isEveryday: true,
   loggerIsClass: true,
   bodyIndent: /^ {6}/gm,
   colours: {

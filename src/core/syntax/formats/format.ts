@@ -9,8 +9,6 @@ export interface Format {
   readonly sample: string;
   /** The characters that its records can begin with. */
   readonly starts: string;
-  /** Any program may write it, so it shows a file to be a log of ours only beside a word of Kubernetes. */
-  readonly isEveryday?: boolean;
   /** A line that has lost its start, and with it its time, still reads as a record. */
   readonly readsWhenCut?: boolean;
   /** Its logger is the class or module that logs, which changes within a cycle and so is no controller. */

@@ -10,7 +10,6 @@ export const goLog: Format = {
   writtenBy: "Go's standard log, and slog's default handler",
   sample: '2024/03/05 10:15:30 ERROR sync failed',
   starts: DIGITS,
-  isEveryday: true,
   colours: {
     match: String.raw`(?<![\w/])(\d{4}/\d\d/\d\d [\d:.]++ (?:[\w/]++\.go:\d++: )?+)(?!TRACE|DEBUG(?:[+-]\d)?|INFO|NOTICE|WARN(?:ING)?|ERROR|D?PANIC|FATAL|CRITICAL|SEVERE|LEVEL\(-\d++\)|\[)(.*)`,
     groups: ['quiet', 'message'],

@@ -9,7 +9,6 @@ export const goPanic: Format = {
   writtenBy: "The Go runtime's panics",
   sample: 'panic: sync failed',
   starts: 'pf',
-  isEveryday: true,
   read(line) {
     const { slab, start, firstEnd } = line;
     if (!hasText(slab.bytes, start, firstEnd, 'panic: ') && !hasText(slab.bytes, start, firstEnd, 'fatal error: ')) {

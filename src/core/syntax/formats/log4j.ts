@@ -19,7 +19,6 @@ export const log4j: Format = {
   sample: '2024-03-05 10:15:30 ERROR [pool-1] Operator:88 - sync failed',
   starts: DIGITS,
   impliedKeys: ['reconciliation', 'object', 'thread'],
-  isEveryday: true,
   loggerIsClass: true,
   read(line) {
     const date = line.leadingDate();
