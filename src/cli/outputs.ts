@@ -47,7 +47,7 @@ export function* outputOf(views: LogViews, view: View, options: Options): Genera
       if (options.output === 'condensed') yield* [...overviewOf(view, ELSEWHERE).map(painted), '\n'];
       else filterNotes(views, view).forEach(warn);
       const rows = new CondensedRows(view.shownRows, options.detail);
-      for (const line of rows.allLines(options.hiddenFields)) yield painted(line);
+      for (const line of rows.allLines(options.hiddenFields)) yield painted(view.alarms.colour(line));
     }
   }
 }

@@ -34,6 +34,20 @@ describe('the command line', () => {
   const children: ChildProcess[] = [];
   afterEach(() => children.splice(0).forEach((child) => child.kill()));
 
+  it('colours a row on a terminal only while it is still wrong', () => {
+    const terminal = write('terminal.cjs', 'Object.assign(process.stdout, { isTTY: true, hasColors: () => true });');
+    const redIn = (lines: string[]) =>
+      output(['--rows', '-'], lines, { NODE_OPTIONS: `--require ${JSON.stringify(terminal)}` })
+        .split('\x1b[31m')
+        .slice(1)
+        .map((rest) => rest.split('\x1b')[0].trim());
+    const failures = times(12, (n) => reconcile(n * 30, 'alpha', failure('the disk is full')));
+    assert.deepEqual(redIn(failures), ['error']);
+    assert.deepEqual(redIn([...failures, ...steady(360, 5, 1)]), []);
+    const waits = times(60, (n) => reconcile(n * 30, 'alpha', 'Waiting for the volume'));
+    assert.match(redIn(waits).join(), /^alpha +Waiting for the volume/);
+  });
+
   function launch(...args: string[]) {
     const child = spawn(process.execPath, [CLI, ...args]);
     children.push(child);

@@ -100,7 +100,9 @@ describe("the editor's queries", () => {
       (await queriesOf(analyse(log)).page(PLAIN_VIEW, 0, false)).lines
         .filter(({ role }) => role === 'row')
         .flatMap(({ text, accents = [] }) =>
-          accents.map(({ start, end, style }) => `${style} ${text.slice(start, end)}`),
+          accents
+            .filter(({ style }) => style !== 'place' && style !== 'count')
+            .map(({ start, end, style }) => `${style} ${text.slice(start, end)}`),
         );
     const failures = times(12, (n) => reconcile(n * 30, 'alpha', failure('the disk is full')));
     assert.deepEqual(await coloured(failures), ['error error']);

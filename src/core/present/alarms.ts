@@ -2,7 +2,8 @@ import type { Analysis } from '../analysis/analysis';
 import { NONE } from '../analysis/kube-object';
 import type { FindingGroup } from '../findings';
 import { type Finding, isWrong, SEVERITIES } from '../findings/finding';
-import type { Tone } from './row-layout';
+import type { CondensedLine } from './condensed';
+import type { Accent, Tone } from './row-layout';
 
 /** Which records and rows are part of something that is still wrong. Only they get a colour. */
 export class Alarms {
@@ -11,8 +12,10 @@ export class Alarms {
   /** By record and by row: the place in `findings` of the worst that it is part of, or NONE. */
   readonly ofRecord: Int32Array;
   readonly ofRow: Int32Array;
+  readonly #rowOfRecord: Int32Array;
 
   constructor({ log, rows, cycles }: Analysis, groups: readonly FindingGroup[]) {
+    this.#rowOfRecord = rows.ofRecord;
     this.findings = groups
       .flat()
       .filter(isWrong)
@@ -36,4 +39,23 @@ export class Alarms {
   toneOf(rank: number): Tone {
     return rank === NONE ? 'plain' : this.findings[rank].severity === 'error' ? 'error' : 'warning';
   }
+
+  /** A row that is still wrong has its failures in its finding's colour, or with no failure, all that follows its place. */
+  colour(line: CondensedLine): CondensedLine {
+    const { role, record, text, accents = [] } = line;
+    if (role !== 'row') return line;
+    const style = this.toneOf(this.ofRow[this.#rowOfRecord[record]]);
+    if (style === 'plain') return { ...line, accents: accents.filter((accent) => !isFlag(accent)) };
+    if (!accents.some(isFlag)) {
+      const place = accents.filter((accent) => accent.style === 'place');
+      return { ...line, accents: [...place, { start: place.at(0)?.end ?? 0, end: text.length, style }] };
+    }
+    // A warning beside an error stays a warning.
+    const worst = accents.some((accent) => accent.style === 'error') ? 'error' : 'warning';
+    return { ...line, accents: accents.map((accent) => (accent.style === worst ? { ...accent, style } : accent)) };
+  }
+}
+
+function isFlag({ style }: Accent): boolean {
+  return style === 'error' || style === 'warning';
 }

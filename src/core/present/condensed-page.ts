@@ -28,7 +28,9 @@ export function condensedPage(
         ];
   const body = rows
     .page(page, hiddenFields)
-    .map((line) => (line.role === 'more' ? { ...line, text: `${line.text}: list them all` } : alarmed(view, line)));
+    .map((line) =>
+      line.role === 'more' ? { ...line, text: `${line.text}: list them all` } : view.alarms.colour(line),
+    );
   const [verdict, ...overview] = overviewOf(view, {
     notes: 'at the end of this page',
     findings: 'in the job explorer',
@@ -53,18 +55,6 @@ function withPlace({ describer }: View, line: CondensedLine): CondensedLine {
   if (!place) return line;
   const start = `  ${line.text}  `.indexOf(`  ${place}  `);
   return { ...line, place: { start, end: start + place.length } };
-}
-
-/** A row that is still wrong has its failures in its finding's colour, or with no failure, all that follows its place. */
-function alarmed({ alarms, describer }: View, { accents = [], ...line }: CondensedLine): CondensedLine {
-  const style = line.role === 'row' && alarms.toneOf(alarms.ofRow[describer.analysis.rows.ofRecord[line.record]]);
-  if (!style || style === 'plain') return line;
-  const flags = accents.filter((accent) => accent.style === 'error' || accent.style === 'warning');
-  const start = accents.find((accent) => accent.style === 'place')?.end ?? 0;
-  if (flags.length === 0) return { ...line, accents: [{ start, end: line.text.length, style }] };
-  // A warning beside an error stays a warning.
-  const hasError = flags.some((flag) => flag.style === 'error');
-  return { ...line, accents: flags.map((flag) => (hasError && flag.style === 'warning' ? flag : { ...flag, style })) };
 }
 
 /** The view does not wrap its rows, but the verdict has to be read without scrolling. */

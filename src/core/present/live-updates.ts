@@ -37,11 +37,9 @@ export class LiveUpdates {
       this.#told.set(key, { last, parts: new Set([...(told?.parts ?? []), ...parts.map((part) => part.text)]) });
       if (parts.length > 0 && (told || this.#isStillNews(view, record, cycle))) texts.push({ ...text, parts });
     }
-    const lines = alignRows(texts).map((aligned, index): CondensedLine => ({
-      ...aligned,
-      record: texts[index].record,
-      role: 'row',
-    }));
+    const lines = alignRows(texts).map((aligned, index) =>
+      view.alarms.colour({ ...aligned, record: texts[index].record, role: 'row' }),
+    );
     return [...lines, ...this.#newFindings(view)];
   }
 
