@@ -32,6 +32,7 @@ const LEVEL_BANDS = [
   ['other', 'info and debug'],
 ] as const;
 const STATE_GLYPHS: Readonly<Record<TimelineBar['state'], string>> = {
+  created: '+',
   pending: '○',
   running: '▸',
   suspended: '‖',
@@ -78,6 +79,14 @@ function drawMark(alarm: TimelineMark['alarm'], x: number): SVGElement {
   return svg('path', { class: `mark ${alarm}`, d: MARK_SHAPES[alarm], transform });
 }
 
+/** A finding that lasts has a line from its mark to its end. */
+function drawFinding({ alarm, time, until }: TimelineMark, scale: TimeScale): SVGElement {
+  const mark = drawMark(alarm, scale.x(time));
+  if (until === time) return mark;
+  const line = `M${scale.x(time)} ${BAR.y + BAR.height / 2}H${scale.x(until)}m0-5v10`;
+  return svg('g', {}, svg('path', { class: `span ${alarm}`, d: line }), mark);
+}
+
 export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
   const { from, to } = scale.range;
   const isInRange = ({ time }: { time: number }): boolean => time >= from && time <= to;
@@ -97,11 +106,9 @@ export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
     ...lane.cycles
       .filter(isInRange)
       .map(({ time, record, label }) => item(scale, drawTick(scale.x(time), TICK.y), time, time, record, label)),
-    ...lane.findings
-      .filter(isInRange)
-      .map(({ alarm, time, record, label }) =>
-        item(scale, drawMark(alarm, scale.x(time)), time, time, record, `${alarm}: ${label}`),
-      ),
+    ...lane.findings.map((mark) =>
+      item(scale, drawFinding(mark, scale), mark.time, mark.until, mark.record, `${mark.alarm}: ${mark.label}`),
+    ),
   ];
   const name = `${lane.label}: ${bars.at(-1)?.state ?? 'no state'}, findings in view: ${lane.findings.length}`;
   const element = html(

@@ -16,7 +16,7 @@ const PAN_STEP = 0.25;
 const HISTOGRAM_LANE = -1;
 
 const NO_TIMES = 'No record in this log has a time, so there is no timeline to draw.';
-const NO_OBJECTS = 'This log names no Kubernetes objects, so there are no lanes.';
+const NO_OBJECTS = 'This log shows no state, cycle or finding of an object, so there are no lanes.';
 
 /** What is in view, selected and filtered, and the drawing of it. */
 export class Timeline {

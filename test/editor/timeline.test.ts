@@ -34,6 +34,16 @@ describe('the timeline', () => {
     await eventually(() => assert.equal(editor.selection.active.line + 1, 62));
   });
 
+  it('spans a silence, and leads to the last line before it', async () => {
+    const { editor, frame } = await openTimeline(text([...steady(0, 20, 1), ...steady(2000, 20, 1)]));
+    const [span, plot] = await Promise.all(
+      ['.lane .span', '.plot-area'].map((each) => frame.locator(each).boundingBox()),
+    );
+    assert.equal(Math.round((span!.width / plot!.width) * 10), 6);
+    await frame.locator('.lane .mark.over').click();
+    await eventually(() => assert.equal(editor.selection.active.line + 1, 60));
+  });
+
   it('has the filter of the rows, as the findings have', async () => {
     const { editor, frame } = await openTimeline();
     const problems = () => vscode.languages.getDiagnostics(editor.document.uri).length;

@@ -13,7 +13,7 @@ const ECHO_TIME = 2000;
 /** How far back an old UID is looked for, in case a late line is about an earlier life. */
 const RECENT_LIVES = 4;
 
-function isFinished(state: State): boolean {
+export function isFinished(state: State): boolean {
   return state === 'succeeded' || state === 'failed' || state === 'deleted';
 }
 

@@ -31,6 +31,7 @@ export interface SilenceDetails {
   readonly beat: number;
   readonly period: number;
   readonly times: number;
+  readonly gaps: readonly Gap[];
 }
 
 interface Silence {
@@ -77,6 +78,7 @@ export function findSilences(analysis: Analysis): Finding<SilenceDetails>[] {
         beat,
         period,
         times: all.length,
+        gaps: all.map(({ gap }) => gap),
       },
     };
   });

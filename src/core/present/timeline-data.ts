@@ -23,10 +23,13 @@ export interface TimelinePoint {
 
 export interface TimelineBar extends TimelinePoint {
   readonly until: number;
-  readonly state: 'pending' | 'running' | 'suspended' | 'succeeded' | 'failed' | 'deleted' | 'unknown';
+  /** `created` is all that is known of something whose state the log does not follow. */
+  readonly state: 'created' | 'pending' | 'running' | 'suspended' | 'succeeded' | 'failed' | 'deleted' | 'unknown';
 }
 
 export interface TimelineMark extends TimelinePoint {
+  /** Later than `time` only for a silence. */
+  readonly until: number;
   readonly alarm: 'error' | 'warning' | 'info' | 'over';
 }
 

@@ -1,9 +1,11 @@
 import type { Cohort } from '../analysis/cohorts';
 import { type KubeObject, NONE } from '../analysis/kube-object';
 import type { Change, Pod } from '../analysis/lifecycle';
+import { isFinished } from '../analysis/state-changes';
 import { timeSpanOf } from '../analysis/time-span';
 import { ensure } from '../bytes/tables';
-import { alarmOf, type Finding } from '../findings/finding';
+import { alarmOf, type Finding, firstOf } from '../findings/finding';
+import type { SilenceDetails } from '../findings/silences';
 import { describeFinding } from './words/findings';
 import { oneLine } from '../syntax/payloads/printable';
 import { describeFilter } from './filter-line';
@@ -12,11 +14,22 @@ import { describeChange, podLabel } from './words/changes';
 import type { Describer } from './words/describer';
 import { cohortLabel } from './words/stories';
 import type { ObjectIndex } from './object-index';
-import type { TimelineBar, TimelineData, TimelineLane, TimelinePoint, TimelineQuery, TimeRange } from './timeline-data';
+import type {
+  TimelineBar,
+  TimelineData,
+  TimelineLane,
+  TimelineMark,
+  TimelinePoint,
+  TimelineQuery,
+  TimeRange,
+} from './timeline-data';
 import { filterRange, offsetsIn } from './timeline-clock';
 import type { View } from './view';
 
 const MAX_MARKS_A_LANE = 30;
+
+/** The last is for the findings that are about no object, such as a crash or a silence. */
+type Lane = KubeObject | Cohort | { job: KubeObject; pod: Pod } | { findings: readonly Finding[] };
 
 /** The stretch of time on the screen. */
 interface Screen {
@@ -33,7 +46,7 @@ export class Timeline {
   readonly #describer: Describer;
   readonly #objectIndex: ObjectIndex;
   readonly #histogram: Histogram;
-  readonly #lanes: (KubeObject | Cohort | { job: KubeObject; pod: Pod })[] = [];
+  readonly #lanes: Lane[] = [];
 
   constructor(view: View, objectIndex: ObjectIndex) {
     const { describer } = (this.#view = view);
@@ -46,16 +59,20 @@ export class Timeline {
     this.#histogram = new Histogram(view);
     const add = (object: KubeObject): void => {
       if (!isShown(object)) return;
-      this.#lanes.push(object);
-      for (const pod of describer.analysis.states.lifecycleOf(object)?.pods.values() ?? [])
-        this.#lanes.push({ job: object, pod });
+      const pods = [...(describer.analysis.states.lifecycleOf(object)?.pods.values() ?? [])].filter(
+        (pod) => pod.history.length > 0 || (pod.object && this.#hasDrawing(pod.object)),
+      );
+      if (pods.length > 0 || this.#hasDrawing(object)) this.#lanes.push(object);
+      for (const pod of pods) this.#lanes.push({ job: object, pod });
       for (const id of objectIndex.children.of(object.id))
         if (describer.analysis.objects.list[id].kind !== 'Pod') add(describer.analysis.objects.list[id]);
     };
+    const findings = [...this.#findings].filter(({ object }) => !object);
+    if (findings.length > 0) this.#lanes.push({ findings });
     for (const objects of [objectIndex.jobs, ...objectIndex.others.values()])
       for (const entry of objectIndex.folded(objects.filter(isShown))) {
         if ('id' in entry) add(entry);
-        else this.#lanes.push(entry);
+        else if (entry.some((member) => this.#hasDrawing(member))) this.#lanes.push(entry);
       }
   }
 
@@ -74,14 +91,21 @@ export class Timeline {
       histogram: whole ? this.#histogram.slices(range, slices) : [],
       totalLanes: this.#lanes.length,
       firstLane,
-      lanes: lanes.map((lane) =>
-        'pod' in lane
-          ? this.#podLane(lane.job, lane.pod, screen)
-          : 'id' in lane
-            ? this.#objectLane(lane, screen)
-            : this.#cohortLane(lane, screen),
-      ),
+      lanes: lanes.map((lane) => this.#lane(lane, screen)),
     };
+  }
+
+  #hasDrawing(object: KubeObject): boolean {
+    const { cycles, findings } = this.#objectIndex;
+    return cycles.of(object.id).length > 0 || findings.has(object) || this.#changesOf(object).length > 0;
+  }
+
+  #lane(lane: Lane, screen: Screen): TimelineLane {
+    if ('pod' in lane) return this.#podLane(lane.job, lane.pod, screen);
+    if ('id' in lane) return this.#objectLane(lane, screen);
+    if (!('findings' in lane)) return this.#cohortLane(lane, screen);
+    const findings = this.#findingMarks(lane.findings, screen);
+    return { label: 'The log itself', depth: 0, record: firstOf(lane.findings[0]), states: [], cycles: [], findings };
   }
 
   #objectLane(object: KubeObject, screen: Screen): TimelineLane {
@@ -89,7 +113,7 @@ export class Timeline {
       label: oneLine(this.#describer.nameOf(object)),
       depth: 0,
       record: object.first,
-      states: this.#bars(this.#changesOf(object), object, screen),
+      states: this.#bars(this.#changesOf(object), object.last, screen),
       ...this.#marks([object], this.#objectIndex.cycles.of(object.id), screen),
     };
   }
@@ -105,7 +129,10 @@ export class Timeline {
       label: oneLine(cohortLabel(cohort)),
       depth: 0,
       record: cohort[0].first,
-      states: this.#bars([...firsts.values()], latest, screen).map((bar) => ({ ...bar, label: `first ${bar.label}` })),
+      states: this.#bars([...firsts.values()], latest.last, screen).map((bar) => ({
+        ...bar,
+        label: `first ${bar.label}`,
+      })),
       ...this.#marks(cohort, cycles, screen),
     };
   }
@@ -131,21 +158,31 @@ export class Timeline {
     }));
     const findings = objects
       .flatMap((object) => this.#objectIndex.findings.get(object) ?? [])
-      .filter((finding) => this.#findings.has(finding))
-      .map((finding) => ({ finding, record: timeSpanOf(time, this.#shownOf(finding.records)).earliest }))
-      .filter(({ record }) => time[record] >= screen.range.from && time[record] < screen.range.to)
+      .filter((finding) => this.#findings.has(finding));
+    return { cycles: ticks, findings: this.#findingMarks(findings, screen) };
+  }
+
+  /** The worst is drawn last, and so on top. */
+  #findingMarks(findings: readonly Finding[], { range }: Screen): TimelineMark[] {
+    const time = this.#describer.analysis.log.timeOrNearest;
+    return findings
+      .flatMap((finding) => {
+        const spans =
+          finding.kind === 'silence'
+            ? (finding.details as SilenceDetails).gaps
+            : [{ before: timeSpanOf(time, this.#shownOf(finding.records)).earliest, length: 0 }];
+        return spans.map(({ before: record, length }) => ({ finding, record, until: time[record] + length }));
+      })
+      .filter(({ record, until }) => until >= range.from && time[record] < range.to)
       .slice(0, MAX_MARKS_A_LANE)
-      .map(({ finding, record }) => ({
+      .map(({ finding, record, until }) => ({
         time: time[record],
-        label: describeFinding(describer, finding),
+        until,
+        label: describeFinding(this.#describer, finding),
         record,
         alarm: alarmOf(finding),
-      }));
-    return {
-      cycles: ticks,
-      // The worst is drawn last, and so on top.
-      findings: findings.reverse(),
-    };
+      }))
+      .reverse();
   }
 
   #shownOf(records: readonly number[]): readonly number[] {
@@ -154,7 +191,8 @@ export class Timeline {
 
   #podLane(job: KubeObject, pod: Pod, screen: Screen): TimelineLane {
     const reconciled = pod.object && this.#objectLane(pod.object, screen);
-    const states = pod.history.length > 0 ? this.#bars(pod.history, job, screen) : (reconciled?.states ?? []);
+    const latest = pod.history.at(-1);
+    const states = latest ? this.#bars(pod.history, this.#endOf(latest), screen) : (reconciled?.states ?? []);
     return {
       label: oneLine(podLabel(pod, job)),
       depth: 1,
@@ -165,15 +203,30 @@ export class Timeline {
     };
   }
 
-  /** A state lasts until the next one, or as long as the log speaks of the object. */
-  #bars(changes: readonly Change[], object: KubeObject, screen: Screen): TimelineBar[] {
+  /** The record up to which a pod's last state is known. One that had not ended is not known past the end of its job. */
+  #endOf({ object: job, record, state }: Change): number {
+    if (isFinished(state)) return job.last;
+    return (
+      this.#changesOf(job).find((change) => change.record >= record && isFinished(change.state))?.record ?? job.last
+    );
+  }
+
+  /** That something was created says nothing of its state later, unless the operator goes on counting its replicas. */
+  #stateAfter({ object, record, to, state }: Change): TimelineBar['state'] {
+    if (to !== 'created' && to !== 'requested') return state;
+    const replicas = [...this.#describer.analysis.states.lifecycleOf(object)!.replicas.values()];
+    return replicas.some(({ last }) => last > record) ? state : to === 'created' ? to : 'unknown';
+  }
+
+  /** A state lasts until the next one, and the last one until the record `end`. */
+  #bars(changes: readonly Change[], end: number, screen: Screen): TimelineBar[] {
     const time = this.#describer.analysis.log.timeOrNearest;
     const { from, to } = screen.range;
     const bars = changes
       .map((change, index) => ({
         change,
         start: time[change.record],
-        until: time[changes[index + 1]?.record ?? Math.max(object.last, change.record)],
+        until: time[changes[index + 1]?.record ?? Math.max(end, change.record)],
       }))
       // Where the clock steps back, the log does not show how long a state lasted.
       .map((bar) => ({ ...bar, until: Math.max(bar.start, bar.until) }))
@@ -186,7 +239,7 @@ export class Timeline {
       )
       .map(({ change, start, until }): TimelineBar => {
         const label = oneLine(change.pod || !change.from ? describeChange(change) : change.to);
-        return { time: start, until, label, record: change.record, state: change.state };
+        return { time: start, until, label, record: change.record, state: this.#stateAfter(change) };
       });
   }
 }
