@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import type { Fold, Folds } from '../core/present/folds';
 import { LOG_LANGUAGE } from './addresses';
+import { EditorStates } from './editor-states';
 import type { FileMemory } from './file-memory';
-import { FoldControl, keepingPlace } from './fold-control';
+import { FoldControl } from './fold-control';
 import type { Logs } from './logs';
 import { coalesced, quietly } from './messages';
 import { isAtEnd, type OpenLog } from './open-log';
+import { ReadingPlace } from './reading-place';
 
 /** What was folded for the reader. A stretch that they open stays in here, and so is not folded again. */
 interface Folded {
@@ -19,9 +21,7 @@ export class CollapsedFiles implements vscode.Disposable {
   readonly #logs: Logs;
   readonly #memory: FileMemory;
   readonly #control: FoldControl;
-  readonly #ofEditor = new WeakMap<vscode.TextEditor, Folded | 'expanded'>();
-  /** A split, and a tab that comes to the front again, is a new editor with the folds of an old one. */
-  readonly #latest = new WeakMap<OpenLog, Folded>();
+  readonly #ofEditor = new EditorStates<Folded | 'expanded'>();
   readonly #moves = new WeakMap<vscode.TextDocument, number>();
   readonly #keepUp = coalesced(() => this.#catchUp());
   readonly #subscriptions: vscode.Disposable;
@@ -37,6 +37,7 @@ export class CollapsedFiles implements vscode.Disposable {
     });
     this.#subscriptions = vscode.Disposable.from(
       this.#control,
+      this.#ofEditor,
       vscode.languages.registerFoldingRangeProvider({ language: LOG_LANGUAGE }, this.#control),
       logs.onDidChange(({ log, event }) => {
         if (event !== 'analysed' || !log.sourceUri || !log.status?.isComplete) return;
@@ -62,7 +63,7 @@ export class CollapsedFiles implements vscode.Disposable {
   async collapse(log: OpenLog, editor: vscode.TextEditor): Promise<Folds | undefined> {
     await log.settle();
     const folds = await foldsOf(log, editor.document);
-    this.#note(log, editor, folds.stretches);
+    this.#note(editor, folds.stretches);
     log.setCollapsed(true);
     return (await this.#control.fold(editor, startsOf(folds.stretches))) ? folds : undefined;
   }
@@ -85,10 +86,9 @@ export class CollapsedFiles implements vscode.Disposable {
     return this.#moves.get(document) ?? 0;
   }
 
-  #note(log: OpenLog, editor: vscode.TextEditor, stretches: readonly Fold[]): void {
+  #note(editor: vscode.TextEditor, stretches: readonly Fold[]): void {
     const folded = { starts: new Set(startsOf(stretches)), moves: this.#movesOf(editor.document) };
     this.#ofEditor.set(editor, folded);
-    this.#latest.set(log, folded);
     this.#memory.keep(editor.document.uri, { collapsedLines: editor.document.lineCount });
   }
 
@@ -102,9 +102,9 @@ export class CollapsedFiles implements vscode.Disposable {
     if (Math.abs(log.status.totals.lines - document.lineCount) > 1) return;
     const { stretches } = await foldsOf(log, document);
     if (!(await this.#control.isReady(editor)) || document.version !== version) return;
-    const before = this.#ofEditor.get(editor) ?? this.#latest.get(log) ?? this.#restored(document, stretches);
+    const before = this.#ofEditor.get(editor) ?? this.#restored(document, stretches);
     if (before === 'expanded' || !log.isCollapsed) return;
-    this.#note(log, editor, stretches);
+    this.#note(editor, stretches);
 
     // The editor keeps a fold that is no longer offered for as long as it is closed, on whatever lines it now lies.
     const haveMoved = before.moves !== this.#movesOf(document);
@@ -115,7 +115,7 @@ export class CollapsedFiles implements vscode.Disposable {
       ? startsOf(stretches.filter(([start, end]) => !document.isDirty || cursor <= start || cursor > end))
       : [...starts].filter((start) => !before.starts.has(start));
     if (!haveMoved && stale.length + fresh.length === 0) return;
-    await keepingPlace(editor, async () => {
+    await new ReadingPlace(editor).returnAfter(async () => {
       await this.#control.unfold(editor, haveMoved ? 'all' : stale);
       await this.#control.fold(editor, fresh);
     });

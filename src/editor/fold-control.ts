@@ -67,21 +67,3 @@ export class FoldControl implements vscode.FoldingRangeProvider, vscode.Disposab
     });
   }
 }
-
-/** Every fold command scrolls to the cursor. This puts back the line that was on top, or the fold that now holds it. */
-export async function keepingPlace(editor: vscode.TextEditor, work: () => Promise<void>): Promise<void> {
-  const top = editor.visibleRanges.at(0)?.start.line;
-  await work();
-  const isBack = (): boolean =>
-    vscode.window.activeTextEditor !== editor || editor.visibleRanges[0]?.start.line === top;
-  if (top === undefined || isBack()) return;
-  await vscode.commands.executeCommand('revealLine', { lineNumber: top, at: 'top' });
-  if (isBack()) return;
-  // The editor leaves room for sticky scroll above a line that it reveals.
-  const rows = editor.visibleRanges.reduce(
-    (sum, { start, end }) => sum + Math.max(Math.min(end.line, top) - start.line + 1, 0),
-    0,
-  );
-  if (rows > 1)
-    await vscode.commands.executeCommand('editorScroll', { to: 'down', by: 'wrappedLine', value: rows - 1 });
-}

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { isUnderRow, type KeyedLine, type PageChange } from '../core/present/page-change';
 
-/** Where the reader is in one editor of a view, kept through changes of the text and through folding. */
+/** Where the reader is in one editor, kept through changes of the text and through folding. */
 export class ReadingPlace {
   /** The reader was at the end when rows came, and has not scrolled up since. */
   isCatchingUp = false;
@@ -81,6 +81,13 @@ export class ReadingPlace {
     await this.#whileShifting(true, fold);
     const isLeftBehind = this.isCatchingUp && selection.isEmpty && selection.start.line < sight[0];
     if (isParked && !isLeftBehind && editor.selection.active.line === middle) editor.selections = selections;
+  }
+
+  /** For a file that may be typed in, whose cursor must stay: the screen is scrolled back after `fold`. */
+  async returnAfter(fold: () => Promise<unknown>): Promise<void> {
+    const sight = this.look();
+    await fold();
+    await this.#scrollBack(sight);
   }
 
   async #whileShifting(isShifting: boolean, work: () => Promise<unknown>): Promise<void> {

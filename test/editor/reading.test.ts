@@ -143,15 +143,40 @@ describe('a collapsed file', () => {
     await hasSummaries(3, ':not(.active)');
   });
 
-  for (const isSaved of [false, true])
-    it(`has the same folds after ${isSaved ? 'a saved' : 'an'} edit is undone`, () =>
-      // An undo that overtakes an automatic save leaves the editor itself wrong about what is on disk.
+  it('leaves the expanded half of a split alone after it was hidden, moved to another column and edited', async () => {
+    const { document } = await collapse(log);
+    await run('workbench.action.splitEditor');
+    await eventually(() => vscode.window.activeTextEditor?.viewColumn === 2);
+    await run('expand');
+    await vscode.window.showTextDocument(writeFile('notes.md', 'Notes'), { preview: false });
+    await run('workbench.action.newGroupLeft');
+    await eventually(() => vscode.window.tabGroups.all.length === 3);
+    const expanded = await vscode.window.showTextDocument(document, vscode.ViewColumn.Three);
+    await expanded.edit((edit) => edit.delete(new vscode.Range(15, 0, 45, 0)));
+    await eventually(async () => assert.match(await statusText(), /20 cycles/));
+    await hasSummaries(0);
+    await run('workbench.action.focusFirstEditorGroup');
+    await shows([1, 16, 31, 61]);
+    assert.equal(expanded.visibleRanges.length, 1);
+    assert.equal(expanded.visibleRanges[0].start.line, 0);
+    assert.ok(expanded.visibleRanges[0].end.line > 15);
+  });
+
+  const UNDOINGS: Record<string, (document: vscode.TextDocument) => Thenable<unknown>> = {
+    'an edit is undone': () => vscode.commands.executeCommand('undo'),
+    'a saved edit is undone': (document) => document.save().then(() => vscode.commands.executeCommand('undo')),
+    'an undo overtakes a save': async (document) => {
+      await Promise.all([run('workbench.action.files.saveWithoutFormatting'), vscode.commands.executeCommand('undo')]);
+      assert.ok(!document.isDirty && readFileSync(document.uri.fsPath, 'utf8') !== document.getText());
+    },
+  };
+  for (const [name, undo] of Object.entries(UNDOINGS))
+    it(`has the same folds after ${name}`, () =>
       withSetting('files.autoSave', 'off', async () => {
         const editor = await collapse(log);
         await editor.edit((edit) => edit.delete(new vscode.Range(15, 0, 45, 0)));
         await shows([1, 16, 31, 61]);
-        if (isSaved) await editor.document.save();
-        await vscode.commands.executeCommand('undo');
+        await undo(editor.document);
         await shows(COLLAPSED);
         await eventually(async () =>
           assert.equal((await drawnSummaries()).filter((each) => each.includes('+29')).length, 3),
