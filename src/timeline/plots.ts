@@ -80,7 +80,7 @@ function drawMark(alarm: TimelineMark['alarm'], x: number): SVGElement {
 }
 
 /** A finding that lasts has a line from its mark to its end. */
-function drawFinding({ alarm, time, until }: TimelineMark, scale: TimeScale): SVGElement {
+function drawFinding({ alarm, time, until = time }: TimelineMark, scale: TimeScale): SVGElement {
   const mark = drawMark(alarm, scale.x(time));
   if (until === time) return mark;
   const line = `M${scale.x(time)} ${BAR.y + BAR.height / 2}H${scale.x(until)}m0-5v10`;
@@ -89,8 +89,8 @@ function drawFinding({ alarm, time, until }: TimelineMark, scale: TimeScale): SV
 
 export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
   const { from, to } = scale.range;
-  const isInRange = ({ time }: { time: number }): boolean => time >= from && time <= to;
-  const bars = lane.states.filter(({ time, until }) => until >= from && time <= to);
+  const isInRange = ({ time, until = time }: { time: number; until?: number }): boolean => until >= from && time <= to;
+  const bars = lane.states.filter(isInRange);
   const items = [
     ...bars.map(({ state, time, until, record, label }) => {
       const width = Math.max(BAR.minWidth, scale.x(until) - scale.x(time));
@@ -106,9 +106,18 @@ export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
     ...lane.cycles
       .filter(isInRange)
       .map(({ time, record, label }) => item(scale, drawTick(scale.x(time), TICK.y), time, time, record, label)),
-    ...lane.findings.map((mark) =>
-      item(scale, drawFinding(mark, scale), mark.time, mark.until, mark.record, `${mark.alarm}: ${mark.label}`),
-    ),
+    ...lane.findings
+      .filter(isInRange)
+      .map((mark) =>
+        item(
+          scale,
+          drawFinding(mark, scale),
+          mark.time,
+          mark.until ?? mark.time,
+          mark.record,
+          `${mark.alarm}: ${mark.label}`,
+        ),
+      ),
   ];
   const name = `${lane.label}: ${bars.at(-1)?.state ?? 'no state'}, findings in view: ${lane.findings.length}`;
   const element = html(

@@ -4,7 +4,7 @@ import { event, iso, klog, steady, times, zap } from '../support/lines';
 import { PLAIN_VIEW, queriesOf } from '../support/queries';
 
 const at = (seconds: number) => Date.parse(iso(seconds));
-const secondsOf = ({ time, until }: { time: number; until: number }) =>
+const secondsOf = ({ time, until = time }: { time: number; until?: number }) =>
   `${(time - at(0)) / 1000}-${(until - at(0)) / 1000}`;
 const lanesOf = async (lines: string[], range?: { from: number; to: number }) =>
   (await queriesOf(analyse(lines)).timeline(PLAIN_VIEW, { range, slices: 100, firstLane: 0, laneCount: 20 })).lanes;

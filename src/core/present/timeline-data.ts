@@ -29,7 +29,7 @@ export interface TimelineBar extends TimelinePoint {
 
 export interface TimelineMark extends TimelinePoint {
   /** Later than `time` only for a silence. */
-  readonly until: number;
+  readonly until?: number;
   readonly alarm: 'error' | 'warning' | 'info' | 'over';
 }
 
