@@ -198,6 +198,12 @@ describe("a bundle's files", () => {
       assert.match(refusal(await tarOf({ 'a.log.gz': bomb() })), /over the limit on expansion/);
     });
 
+    it('are refused for their number', async () => {
+      const links = await tarOf({}, Object.fromEntries(times(1000, (n) => [[`link-${n}`, 'a.log']])));
+      const thousand = gzipSync(links.subarray(0, 1000 * 512));
+      assert.match(refusal(Buffer.concat(new Array(201).fill(thousand))), /limit of 200,000 files/);
+    });
+
     it('are refused for too many layers', () => {
       let bytes = zipOf({ 'a.log': broken });
       for (let layer = 0; layer < 8; layer++) bytes = zipOf({ 'inner.zip': bytes });

@@ -43,6 +43,14 @@ describe("a bundle's verdict", () => {
     );
   });
 
+  it('says why a container ended once, and not how it is used', () => {
+    const usage = ['Usage:', '  cook [flags]', ...times(20, (n) => `  --pot-${n}   fails if the pot is cold`)];
+    const files = { [logPath('cook-0')]: [klog(499, 'no recipe named soup', 'F'), ...usage] };
+    assert.match(verdict(files, [pod('cook-0', looping())]), /last said: no recipe named soup$/);
+    const plain = { [logPath('cook-0')]: ['unknown flag: --soup', ...usage] };
+    assert.match(verdict(plain), /last said: unknown flag: --soup$/);
+  });
+
   const WITHOUT_LOGS: Record<string, [object[], RegExp]> = {
     'an OOM kill': [[pod('cook-0', looping('OOMKilled'))], /^FAILING.*OOMKilled/],
     'a failed pull, with the reason from its Event': [
@@ -54,6 +62,24 @@ describe("a bundle's verdict", () => {
         warning('Pod', 'cook-0', 'Failed', 'Failed to pull image "soup:2": manifest unknown'),
       ],
       /^FAILING.*ImagePullBackOff.*manifest unknown/,
+    ],
+    'why a container ended, from the end of its log in its status': [
+      [
+        pod(
+          'cook-0',
+          unready({
+            state: { waiting: { reason: 'CrashLoopBackOff' } },
+            lastState: {
+              terminated: { exitCode: 1, message: 'alf a line\nstirring\nfailed to light the oven\nbye\n' },
+            },
+          }),
+        ),
+      ],
+      /exit code 1: failed to light the oven$/,
+    ],
+    'a reason with an escape in it': [
+      [pod('cook-0', unready({ state: { waiting: { reason: 'Odd\x1b[2J' } } }))],
+      /Odd\\x1b\[2J/,
     ],
     'a pod that has long fitted no node': [[pod('cook-0', unschedulable(0))], /^FAILING.*Insufficient cpu/],
     'a rollout under way': [[pod('cook-0', unschedulable(580))], /^SUSPECT.*Unschedulable/],
@@ -151,6 +177,34 @@ describe("a bundle's verdict", () => {
       /^QUIET[^]*Minor\n.*label is too long/,
     );
     assert.match(verdict({ [logPath('cook-0')]: failing(20) }), /^FAILING/);
+  });
+
+  it('holds a ready pod to an object that stays missing, and to a minute of refused writes', () => {
+    const log = (step: number, body: string) => ({
+      [logPath('cook-0')]: times(10, (n) => klog(600 - (9 - n) * step, body, 'E')),
+    });
+    assert.match(verdict(log(15, 'cannot scale: statefulsets.apps "soup" not found'), [pod('cook-0')]), /^FAILING/);
+    assert.match(verdict(log(9, 'pods "soup" is forbidden: exceeded quota')), /^FAILING/);
+    assert.match(verdict(log(2, 'pods "soup" is forbidden: exceeded quota')), /^SUSPECT/);
+  });
+
+  it('keeps the start of a long refusal', () => {
+    const rules = times(12, (n) => `rule number ${n} is not kept by it`).join(', ');
+    const refusal = `pods "soup" is forbidden: breaks the house policy "strict": ${rules}`;
+    const files = { [logPath('cook-0')]: times(20, (n) => reconcile(n * 30, 'alpha', failure(refusal))) };
+    assert.match(verdict(files), /breaks the house policy/);
+  });
+
+  it("believes a crash that is later than its pod's status", () => {
+    const files = { [logPath('cook-0')]: [klog(0, 'tick'), klog(601, 'the oven is cold', 'F')] };
+    const restarted = (seconds: number) =>
+      pod('cook-0', {
+        containerStatuses: [
+          { name: 'app', ready: true, restartCount: 1, state: { running: {} }, lastState: ended(0, seconds) },
+        ],
+      });
+    assert.match(verdict(files, [restarted(0)]), /^(?:FAILING|SUSPECT).*oven is cold/);
+    assert.match(verdict(files, [restarted(601)]), /^QUIET/);
   });
 
   it('tells like failures at one time as one incident, and names every component of a finding', () => {

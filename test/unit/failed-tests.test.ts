@@ -71,6 +71,21 @@ describe('failed tests', () => {
     assert.deepEqual(read(lines), [['TestOven/cold', 'want 200, got 20']]);
   });
 
+  it('give the message that failed them, and not what their clean-up logged', () => {
+    const failed = (...said: string[]) =>
+      read(['=== RUN   TestA', ...said, '    a_test.go:9: deleting the cluster', '--- FAIL: TestA (1s)'])[0][1];
+    assert.equal(failed('    a_test.go:1: want 2, got 3'), 'want 2, got 3');
+    const testify = ['Error Trace:\ta_test.go:1', 'Error:      \tShould be true', 'Test:       \tTestA'];
+    assert.equal(failed('    a_test.go:1: ', ...testify.map((line) => `        \t${line}`)), 'Should be true');
+  });
+
+  it('are read from JUnit that was made of go test output', () => {
+    const testCase = (name: string, said: string) =>
+      `<testcase name="${name}"><failure message="Failed">=== RUN   ${name}\n${said}--- FAIL: ${name} (1s)</failure></testcase>`;
+    const xml = `<testsuite>${testCase('TestA', '')}${testCase('TestA/cold', '    a_test.go:1: burnt\n')}</testsuite>`;
+    assert.deepEqual(read(xml), [['TestA/cold', 'burnt']]);
+  });
+
   it('get their own messages where they run side by side', () => {
     const lines = [
       '=== RUN   TestA',
@@ -97,7 +112,7 @@ describe('failed tests', () => {
       { Action: 'fail' },
     ];
     const lines = steps.map((step, n) => JSON.stringify({ Time: iso(n), ...step, Package: 'k', Test: 'TestA' }));
-    assert.deepEqual(read(lines), [['TestA', 'burnt', '10:00:00', '10:00:03']]);
+    assert.deepEqual(read(['go: downloading k v1', ...lines]), [['TestA', 'burnt', '10:00:00', '10:00:03']]);
   });
 
   it('lead a bundle, with what was logged only while they ran', () => {

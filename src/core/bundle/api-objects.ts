@@ -11,6 +11,7 @@ import {
   type PodState,
   type WarningEvent,
 } from './cluster-state';
+import { withoutPreface } from './contents';
 
 const MAX_TEXT_LENGTH = 4000;
 
@@ -90,7 +91,7 @@ type Status = NonNullable<Item['status']>;
 
 /** The pods, Warning events and health reports in one file. Items may lack a kind, so they are known by shape. */
 export function readClusterState(file: string, content: string, firstLine = 0): ClusterState & { damaged: number } {
-  const { items, damaged } = readApiDocuments(content);
+  const { items, damaged } = readApiDocuments(withoutPreface(content));
   const found: ClusterState = { pods: [], warnings: [], reports: [] };
   const lineOf = lineFinder(content, firstLine);
   for (const raw of items) {

@@ -19,7 +19,7 @@ export interface Collection {
 export function stampIn(text: string): number {
   return earliestOf(
     Array.from(text.matchAll(STAMP), ([, day, time, hours, minutes, iso]) =>
-      Date.parse(iso ?? `${day}T${time}${hours}:${minutes}`),
+      Date.parse(iso?.replace(/T[\d:.]+$/, '$&Z') ?? `${day}T${time}${hours}:${minutes}`),
     ),
   );
 }

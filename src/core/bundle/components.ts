@@ -77,9 +77,18 @@ export function planComponents<Part extends LogPart>(
 }
 
 /** Namespace and name repeat across the clusters of one bundle, whose files lie apart. */
-function nearestTo(path: string, pods: readonly PodState[] = []): PodState | undefined {
+export function nearestTo(path: string, pods: readonly PodState[] = []): PodState | undefined {
   const shared = ({ file }: PodState): number => [...path].findIndex((letter, at) => letter !== file[at]);
   return pods.length < 2 ? pods[0] : pods.reduce((a, b) => (shared(b) > shared(a) ? b : a));
+}
+
+/** The folder that tells a pod from its namesakes in other clusters. */
+export function clusterOf(pod: PodState, namesakes: readonly PodState[]): string {
+  const folders = pod.file.split(/(?<=\/)/);
+  const depth = folders.findIndex((_, at) =>
+    namesakes.every((other) => other === pod || !other.file.startsWith(folders.slice(0, at + 1).join(''))),
+  );
+  return namesakes.length > 1 ? folders.slice(0, depth + 1).join('') : '';
 }
 
 function containerNamedIn(path: string, podsByName: ReadonlyMap<string, PodState[]>): Container | undefined {

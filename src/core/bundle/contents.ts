@@ -29,13 +29,15 @@ const COLLECTOR_ERROR =
 const STAMP_PATH = /(?:^|\/)(?:timestamp|metadata\.(?:yaml|json))$/;
 const LOG_PATH = /\.(?:log|out)(?:[.-][\w.-]+)?$/i;
 const TEXT_PATH = /(?:\.txt|(?:^|\/)[^./]*(?:log|output|stdout|stderr)[^./]*)$/i;
-const YAML_START =
-  /^(?:#.*\n)*(?:---\s*\n)?(?:- )?(?:action|apiVersion|count|deprecatedCount|eventTime|items|kind|metadata):/;
+const YAML_START = /^(?:---\s*\n)?(?:- )?(?:action|apiVersion|count|deprecatedCount|eventTime|items|kind|metadata):/;
 const OBJECT_WORDS = /involvedObject|regarding|containers|nodeInfo|kubelet|ClusterOperator/;
 const SECRET_KIND = /^ {0,4}"?kind"?: "?Secret(?:List)?"?,?\s*$/m;
-const TEST_REPORT = /<testsuites?\b|"SpecReports"|"SuiteDescription"|^\{(?:"Time":"[^"]*",)?"Action":"/;
+const TEST_REPORT = /<testsuites?\b|"SpecReports"|"SuiteDescription"|^\{(?:"Time":"[^"]*",)?"Action":"/m;
+/** What people and kubectl's own warnings put before its output. */
+const PREFACE = /^(?:(?:#|Warning: |[WE]\d{4} ).*\r?\n|\r?\n){0,20}/;
+const JSON_START = /^\s*(?:\[\s*)?\{\s*"/;
 const NODE_LIST =
-  /^\{\s*"kind": "NodeList"|^(?:---\s*\n)?apiVersion: v1\s*\nitems:\s*\n- (?:.*\n){1,400}? {2}spec:[^]*nodeInfo/;
+  /^\{\s*"kind": ?"NodeList"|^\{\s*"apiVersion": "v1",\s*"items": \[[^]*"nodeInfo"|^(?:---\s*\n)?apiVersion: v1\s*\nitems:\s*\n- (?:.*\r?\n){1,400}? {2}spec:[^]*nodeInfo/;
 
 export function isOmission(content: Content | Omission): content is Omission {
   return OMISSIONS.some((omission) => omission === content);
@@ -60,7 +62,16 @@ export function isBinary(head: Uint8Array): boolean {
 
 /** Whether a text begins as `kubectl cluster-info dump` does. */
 export function beginsDump(text: string): boolean {
-  return NODE_LIST.test(text);
+  return NODE_LIST.test(withoutPreface(text));
+}
+
+export function withoutPreface(text: string): string {
+  return text.replace(PREFACE, '');
+}
+
+/** Whether a text begins as printed API objects do. */
+export function beginsObjects(text: string): boolean {
+  return [YAML_START, JSON_START].some((start) => start.test(withoutPreface(text)));
 }
 
 /** What a file holds, by its start in UTF-8. Its name counts only where the start does not tell. */
@@ -73,9 +84,12 @@ export function contentOf(path: string, head: Uint8Array): Content | Omission {
   if (placementOf(path)) return 'log';
   if (STAMP_PATH.test(path)) return 'stamp';
   if (TEST_REPORT.test(text.slice(0, BINARY_SAMPLE))) return 'text';
-  const isYaml = YAML_START.test(text);
+  const isYaml = YAML_START.test(withoutPreface(text));
   if (!isYaml && isKnownLog(Slab.ofCopy(head), head.length)) return 'log';
-  if (isYaml || /^\s*(?:\[\s*)?\{\s*"/.test(text))
-    return OBJECT_WORDS.test(text) ? 'objects' : SECRET_KIND.test(text) ? 'secret' : 'other';
+  if (beginsObjects(text)) {
+    // YAML is parsed item by item, so a Secret among other objects can be passed over. JSON is parsed whole.
+    const isWanted = OBJECT_WORDS.test(text);
+    return SECRET_KIND.test(text) && !(isYaml && isWanted) ? 'secret' : isWanted ? 'objects' : 'other';
+  }
   return LOG_PATH.test(path) ? 'log' : TEXT_PATH.test(path) ? 'text' : 'other';
 }

@@ -16,6 +16,7 @@ export interface Placement extends Container {
 const NAME = '[a-z\\d][a-z\\d.-]*';
 const [NAMESPACE, POD, CONTAINER] = ['namespace', 'pod', 'container'].map((part) => `(?<${part}>${NAME}?)`);
 const ROOT = '(?<root>(?:.*/)?)';
+const NODE_ROOT = '(?<root>(?:.*?/)??)(?:pods/|containers/)?';
 
 /** Paths by their tails, since a collection's root can lie at any depth. */
 const LAYOUTS = [
@@ -27,8 +28,8 @@ const LAYOUTS = [
   // troubleshoot.sh
   [`${ROOT}cluster-resources/pods/logs/${NAMESPACE}/${POD}/${CONTAINER}(?:-previous)?\\.log`, true],
   // A node's /var/log/pods and /var/log/containers, as in `kind export logs`
-  [`(?:.*/)?${NAMESPACE}_${POD}_[\\da-f-]{32,36}/${CONTAINER}/\\d+\\.log[^/]*`, true],
-  [`(?:.*/)?${POD}_${NAMESPACE}_${CONTAINER}-[\\da-f]{40,64}\\.log`, true],
+  [`${NODE_ROOT}${NAMESPACE}_${POD}_[\\da-f-]{32,36}/${CONTAINER}/\\d+\\.log[^/]*`, true],
+  [`${NODE_ROOT}${POD}_${NAMESPACE}_${CONTAINER}-[\\da-f]{40,64}\\.log`, true],
   // Rancher's support-bundle-kit
   [`${ROOT}logs/${NAMESPACE}/${POD}/${CONTAINER}\\.log(?:\\.1)?`, false],
   // `kubectl cluster-info dump` and Verrazzano
@@ -43,13 +44,20 @@ export function placementOf(path: string): Placement | undefined {
   return undefined;
 }
 
+/** How often the container had been restarted when a node began this file of it. NaN for any other file. */
+export function runOf(path: string): number {
+  return Number(/_[\da-f-]{32,36}\/[^/]+\/(\d+)\.log[^/]*$/.exec(path)?.[1]);
+}
+
 const PREVIOUS = /[-_.]prev(?:ious)?(?=\.|$)|(?<=^|\/)previous[-_.]/;
-const ENDINGS =
-  /(?:[.-](?:\d{8}[\dT-]*|\d{4}-\d\d-\d\d[\dT:.-]*)|\.(?:\d{1,3}|old|bak|gz|zst|log|txt|out|json|jsonl|ndjson))+$/i;
+const ENDING =
+  /(?:[.-](?:\d{8}[\dT-]*|\d{4}-\d\d-\d\d[\dT:.-]*)|\.(?:\d{1,3}|old|bak|gz|zst|log|txt|out|json|jsonl|ndjson))$/i;
 
 /** A path without what tells the rotated and previous files of one program apart. */
 export function stemOf(path: string): string {
-  return path.replace(PREVIOUS, '').replace(ENDINGS, '') || path;
+  let stem = path.replace(PREVIOUS, '');
+  while (ENDING.test(stem)) stem = stem.replace(ENDING, '');
+  return stem || path;
 }
 
 /** Orders one program's files from the oldest, for where their times do not. */

@@ -5,7 +5,9 @@ import { workloadOf } from './layouts';
 
 /** A rollout leaves a pod pending or not ready for this long, and the kubelet's longest back-off is the same. */
 export const PATIENCE = 300_000;
-const LOOPING_RESTARTS = 3;
+export const LOOPING_RESTARTS = 3;
+/** A container's last line can be stamped a moment after its end. */
+export const ENDING_SLACK = 5000;
 const PULL = /^(?:ErrImage|ImagePull|InvalidImageName|ImageInspectError)/;
 const STARTING = /^(?:ContainerCreating|PodInitializing|)$/;
 
@@ -29,9 +31,9 @@ export interface PodTrouble extends Judged {
   readonly since: number;
 }
 
-const BROKEN: Judged = { severity: 'error', standing: 'ongoing' };
-const UNDER_WAY: Judged = { severity: 'warning', standing: 'unsettled' };
-const PAST: Judged = { severity: 'warning', standing: 'over' };
+export const BROKEN: Judged = { severity: 'error', standing: 'ongoing' };
+export const UNDER_WAY: Judged = { severity: 'warning', standing: 'unsettled' };
+export const PAST: Judged = { severity: 'warning', standing: 'over' };
 
 /** `now` is the time of collection. */
 export function findPodTroubles(pods: readonly PodState[], now: number): PodTrouble[] {
@@ -53,6 +55,7 @@ export function findPodTroubles(pods: readonly PodState[], now: number): PodTrou
 
 /** Pods that do the same work. One that is made afresh for each try differs from the last in a number or a suffix. */
 function familyOf({ namespace, name, owner }: PodState): string {
+  if (owner.startsWith('ReplicaSet/')) return `${namespace} ${owner.replace(/-[a-z\d]+$/, '')}`;
   return `${namespace} ${owner.startsWith('Job/') ? owner.replace(/-\d{8,}$/, '') : workloadOf(name).replace(/-(?:retry-)?\d+\b/g, '')}`;
 }
 

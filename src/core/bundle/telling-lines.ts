@@ -3,10 +3,12 @@ import { hashOfText, stirHigh } from '../bytes/hash';
 import { ensure } from '../bytes/tables';
 import { PIECE } from '../index/record-table';
 import { networkCauseOf } from '../meaning/causes';
-import { errorOf, saysFailure } from '../meaning/failures';
+import { errorOf, isGrave, saysFailure } from '../meaning/failures';
 
 /** How far from a file's end its reason for ending is looked for. A panic's stack can be many records of text. */
-const LAST_RECORDS = { crash: 300, failure: 6 };
+const LAST_RECORDS = { crash: 600, failure: 6 };
+const USAGE = /^Usage(?: of \S+)?:/im;
+const SAYS_ERROR = /^(?:\w+ )?error\b/i;
 
 /** For each file that has any: the record near its end that best says why it ended. */
 export function lastWordsOf(log: Log): number[] {
@@ -17,14 +19,25 @@ export function lastWordsOf(log: Log): number[] {
       const record = log.recordAt(file, segment);
       if (table.statement[segment] !== PIECE && !log.statementOf(record).isFiller) last.push(record);
     }
-    const nearest = last.slice(0, LAST_RECORDS.failure);
+    const nearest = withoutUsage(log, last).slice(0, LAST_RECORDS.failure);
     return (
       last.find((record) => log.statementOf(record).problem?.isCrash) ??
-      nearest.find((record) => log.statementOf(record).problem) ??
+      nearest.find((record) => isGrave(log.statementOf(record).problem)) ??
       nearest.find((record) => saysFailure(log.entry(record).message)) ??
-      last.slice(0, 1)
+      nearest.find((record) => log.statementOf(record).problem) ??
+      nearest.slice(0, 1)
     );
   });
+}
+
+/** A program that is started wrongly says why, and before or after that how it is used. `last` is the newest first. */
+function withoutUsage(log: Log, last: readonly number[]): number[] {
+  const isText = (record: number): boolean => log.statementOf(record).format === 'text';
+  const firstOther = last.findIndex((record) => !isText(record));
+  const tail = firstOther < 0 ? last : last.slice(0, firstOther + 1);
+  const usage = tail.findIndex((record) => USAGE.test(log.entry(record).message));
+  const rest = last.filter((record, at) => at > usage || !isText(record) || SAYS_ERROR.test(log.entry(record).message));
+  return rest.length > 0 ? rest : [...last];
 }
 
 /** The same for what one line of code says in any log. A failure has its cause too, and a failed call its address. */

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { LeftOut } from '../../core/bundle/contents';
 import { Refusal } from '../../core/limits';
+import { oneLine } from '../../core/syntax/payloads/printable';
 import type { Input } from '../inputs/input';
 import { Spool } from '../inputs/spool';
 import { type Entry, fileEntry, folderEntries } from './entries';
@@ -84,7 +85,7 @@ export class BundleFiles {
     const [damage] = this.damages;
     throw new Refusal(
       damage
-        ? `${damage.file || this.name} cannot be read: ${damage.reason}`
+        ? oneLine(`${damage.file || this.name} cannot be read: ${damage.reason}`)
         : `${this.name} holds no log, pod, Event or failed test that Loopfold knows`,
     );
   }

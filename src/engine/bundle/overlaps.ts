@@ -4,6 +4,8 @@ import type { Member } from './members';
 import { forEachLine, type Range, readRange } from './ranges';
 
 const MAX_FIRST_LINE = 1 << 14;
+/** Thousands of logs can begin with one banner, so this much of each is compared in memory first. */
+const START_BYTES = 1 << 10;
 const COMPARED_BYTES = 1 << 20;
 /** A line that recurs says little of where a capture began, and each try costs a read. */
 const MAX_TRIES = 8;
@@ -32,7 +34,7 @@ export function withoutOverlaps(logs: readonly Member[]): Distinct {
   }
   for (const [key, group] of rivals) {
     const mayOverlap = typeof key === 'string' || group.some((log) => !places.get(log));
-    if (group.length > 1 && mayOverlap) compareAll(group, state);
+    if (group.length > 1 && mayOverlap) compareAll(group, state, key === '');
   }
   return {
     logs: [...state.values()].flatMap((log) => log ?? []),
@@ -40,9 +42,12 @@ export function withoutOverlaps(logs: readonly Member[]): Distinct {
   };
 }
 
-function compareAll(group: readonly Member[], state: Map<Member, Member | undefined>): void {
+function compareAll(group: readonly Member[], state: Map<Member, Member | undefined>, areLoose: boolean): void {
+  const starts = new Map(group.map((log) => [log, readRange(log.range, 0, START_BYTES).toString('latin1')]));
   const byFirstLine = new Map<string, Member[]>();
-  for (const log of group) ensure(byFirstLine, firstLineOf(log.range), () => []).push(log);
+  for (const [log, start] of starts)
+    if (!areLoose || log.range.size >= MIN_COPY_BYTES || HAS_TIME.test(start))
+      ensure(byFirstLine, firstLineOf(log.range), () => []).push(log);
   const lengths = new Set([...byFirstLine.keys()].map(({ length }) => length));
   for (const log of group) {
     if (!state.get(log)) continue;
@@ -57,7 +62,10 @@ function compareAll(group: readonly Member[], state: Map<Member, Member | undefi
         tries.set(line, (tries.get(line) ?? 0) + 1).get(line)! > MAX_TRIES
       )
         return;
+      const here = readRange(log.range, position, START_BYTES).toString('latin1');
       for (const other of others) {
+        const start = starts.get(other)!;
+        if (!here.startsWith(start) && !start.startsWith(here)) continue;
         const rest = log.range.size - position;
         if (other === log || !state.get(other) || !agree(log.range, position, other.range)) continue;
         if (other.range.size <= rest) state.set(other, undefined);

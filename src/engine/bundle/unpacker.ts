@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { nameOfContainer } from '../../core/bundle/components';
 import {
+  beginsObjects,
   CONTENT_BYTES,
   contentOf,
   isOmission,
@@ -8,6 +9,7 @@ import {
   type LeftOut,
   type Omission,
 } from '../../core/bundle/contents';
+import { runOf } from '../../core/bundle/layouts';
 import { Slab } from '../../core/bytes/slab';
 import { isKnownLog } from '../../core/index/layout';
 import { MAX_BUNDLE_ENTRIES, MAX_PACKING_LAYERS, Refusal } from '../../core/limits';
@@ -30,6 +32,9 @@ import type { Member } from './members';
 import { piecesOf, type Range, readRange } from './ranges';
 import { tarEntries } from './tar';
 import { zipEntries } from './zip';
+
+/** An archive can give a name of any length, and layouts are known by a path's tail. */
+const MAX_PATH_LENGTH = 1024;
 
 /** A file that was read only in part, or not at all. */
 export interface Damage {
@@ -69,6 +74,7 @@ export class Unpacker {
     refuseExpansion(this.#name, this.#unpackedBytes + (entry.size ?? 0), this.#packedBytes);
     if (entry.link === 'inside') return this.#leaveOut(path, 'link');
     if (isSecretPath(path)) return this.#leaveOut(path, 'secret');
+    if (path.endsWith('.tmp') && runOf(path) >= 0) return this.#leaveOut(path, 'copy');
     if (/(?:^|\/)(?:\.git|__MACOSX)\/|(?:^|\/)\._/.test(path)) return;
     try {
       const opened = await this.#open(entry);
@@ -136,13 +142,13 @@ export class Unpacker {
       return void this.members.push({ name: path, file: path, firstLine: 0, content, range: kept });
     for (const { range, firstLine, section } of splitDump(kept)) {
       const name = `${path}#${section ? nameOfContainer(section) : firstLine + 1}`;
-      const own = contentOf('section.log', readRange(range, 0, CONTENT_BYTES));
+      const start = readRange(range, 0, CONTENT_BYTES);
+      const own = contentOf('section.log', start);
       if (!section && own === 'empty') continue;
       if (section && (own === 'empty' || own === 'collector' || own === 'binary')) this.#leaveOut(name, own);
-      else if (section || own === 'objects' || own === 'dump')
+      else if (section || own === 'dump' || (own !== 'secret' && beginsObjects(start.toString())))
         this.members.push({ name, file: path, firstLine, section, content: section ? 'log' : 'objects', range });
-      else if (own !== 'log' || /^[^#\s]/m.test(readRange(range, 0, CONTENT_BYTES).toString()))
-        this.#leaveOut(name, 'other');
+      else if (own !== 'log' || /^[^#\s]/m.test(start.toString())) this.#leaveOut(name, 'other');
     }
   }
 
@@ -165,7 +171,10 @@ export class Unpacker {
 
 /** An entry's label in its archive. It cannot climb out of it. */
 function within(archive: string, entry: Entry): Entry {
-  const folders = entry.path.split(/[/\\]/).filter((part) => !/^\.{0,2}$/.test(part));
+  const folders = entry.path
+    .slice(-MAX_PATH_LENGTH)
+    .split(/[/\\]/)
+    .filter((part) => !/^\.{0,2}$/.test(part));
   return { ...entry, path: [archive, ...folders].join('/') };
 }
 

@@ -1,4 +1,5 @@
 import { ensure } from '../../bytes/tables';
+import { saysFailure } from '../../meaning/failures';
 import { type Found, messageOf } from './failed-test';
 
 const FAIL = /^(\s*)--- FAIL: (\S+) \(/;
@@ -8,15 +9,31 @@ const FRAME = /^\s*(?:=== |--- |(?:PASS|FAIL|ok)\b)/;
 const SAID = /^\s+\S+\.go:\d+: ?/;
 const GOES_ON = /^(?: {8}|\s*\t)/;
 const TIMED_OUT = /^panic: test timed out after /;
+const TESTIFY_ERROR = /^\s*Error: *\t/;
+const ASSERTS = /\b(?:want(?:ed)?|got|expected)\b/i;
 const NO_TIMES = { from: NaN, to: NaN, hasZone: false };
 
-/** The last thing that a test said is why it failed. */
-export function lastMessageIn(lines: readonly string[]): string {
-  const start = lines.findLastIndex((line) => SAID.test(line));
-  const end = lines.findIndex((line, index) => index > start && !GOES_ON.test(line));
-  return start < 0
-    ? ''
-    : messageOf([lines[start].replace(SAID, ''), ...lines.slice(start + 1, end < 0 ? undefined : end)]);
+/** Why a test failed. Its log and its clean-up are printed alike, so this is the last message that sounds like it. */
+export function reasonIn(lines: readonly string[]): string {
+  const messages: string[][] = [];
+  let open: string[] | undefined;
+  for (const line of lines)
+    if (SAID.test(line)) messages.push((open = [line.replace(SAID, '')]));
+    else if (GOES_ON.test(line)) open?.push(line);
+    else open = undefined;
+  const said = messages.map((message) => {
+    const error = message.findIndex((line) => TESTIFY_ERROR.test(line));
+    return error < 0
+      ? messageOf(message)
+      : messageOf(message.slice(error).map((line) => line.replace(TESTIFY_ERROR, '').replace(/^\s*Test:.*/, '')));
+  });
+  return (
+    said.findLast((_, at) => messages[at].some((line) => TESTIFY_ERROR.test(line))) ??
+    lines.find((line) => line.startsWith('panic: ')) ??
+    said.findLast((message) => ASSERTS.test(message) || saysFailure(message)) ??
+    said.at(-1) ??
+    ''
+  );
 }
 
 /** A test that failed only because a subtest did says nothing of its own. */
@@ -42,11 +59,8 @@ export function readGoTestText(lines: readonly string[]): Found[] {
     for (let next = at + 2, running; (running = /^\s+(\S+) \(/.exec(lines[next] ?? '')); next++)
       tests.push({ name: running[1], message: line.slice('panic: '.length), line: at + 1, ...NO_TIMES });
   }
-  return withoutParents(tests).map((test) => {
-    const own = saidBy.get(test.name) ?? [];
-    return {
-      ...test,
-      message: test.message || lastMessageIn(own) || (own.find((line) => line.startsWith('panic: ')) ?? ''),
-    };
-  });
+  return withoutParents(tests).map((test) => ({
+    ...test,
+    message: test.message || reasonIn(saidBy.get(test.name) ?? []),
+  }));
 }

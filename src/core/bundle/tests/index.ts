@@ -11,5 +11,5 @@ export function readFailedTests(file: string, text: string): FailedTest[] {
 function find(text: string): Found[] {
   if (/^\s*<(?:\?xml|testsuite)/.test(text)) return readJunit(undecorated(text));
   if (/^\s*\[\s*\{\s*"Suite/.test(text)) return readGinkgoJson(text);
-  return /^\{.*"Action":"/.test(text) ? readGoTestJson(linesOf(text)) : readConsole(text);
+  return /^\{(?:"Time":"[^"]*",)?"Action":"/m.test(text) ? readGoTestJson(linesOf(text)) : readConsole(text);
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { ensure } from '../../bytes/tables';
 import { type Found, lineAt, messageOf } from './failed-test';
-import { lastMessageIn, withoutParents } from './go-test';
+import { reasonIn, withoutParents } from './go-test';
 
 const text = z.catch(z.string(), '');
 const suites = z.array(
@@ -44,14 +44,14 @@ export function readGoTestJson(lines: readonly string[]): Found[] {
   const tests: Found[] = [];
   const runs = new Map<string, { from: number; output: string }>();
   for (const [at, line] of lines.entries()) {
-    if (!/^\{.*\}$/.test(line)) continue;
+    if (!/^\{"(?:Time|Action)":.*\}$/.test(line)) continue;
     const { Time, Action, Package, Test, Output } = action.parse(JSON.parse(line));
     const run = ensure(runs, `${Package} ${Test}`, () => ({ from: Date.parse(Time), output: '' }));
     run.output += Output;
     if (Action === 'fail' && Test)
       tests.push({
         name: Test,
-        message: lastMessageIn(run.output.split('\n')),
+        message: reasonIn(run.output.split('\n')),
         from: run.from,
         to: Date.parse(Time),
         hasZone: true,

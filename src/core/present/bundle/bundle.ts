@@ -11,17 +11,19 @@ import {
   type WarningEvent,
 } from '../../bundle/cluster-state';
 import type { Collection } from '../../bundle/collection-time';
-import { type ComponentPlan, labelsOf, nameOfContainer } from '../../bundle/components';
+import { clusterOf, type ComponentPlan, labelsOf, nameOfContainer, nearestTo } from '../../bundle/components';
 import type { LeftOut } from '../../bundle/contents';
 import type { Digest, ToldFinding } from '../../bundle/digest';
 import { findIncidents, type Incident } from '../../bundle/incidents';
 import { workloadOf } from '../../bundle/layouts';
+import { complaintIn, troubleInRuns } from '../../bundle/node-troubles';
 import { findPodTroubles } from '../../bundle/pod-troubles';
-import { type BundleFinding, groupFindings, healthFinder, inLightOf } from '../../bundle/ranking';
+import { type BundleFinding, groupFindings, judgeByHealth } from '../../bundle/ranking';
 import { explainTests, type TestStory } from '../../bundle/tests/stories';
 import type { FailedTest } from '../../bundle/tests/failed-test';
 import { ensure } from '../../bytes/tables';
 import { byUrgency } from '../../findings';
+import { isFailing, isWrong } from '../../findings/finding';
 import { type Verdict, verdictOf } from '../../findings/verdict';
 import { maskSecrets } from '../../redact/secrets';
 import type { TimeRange } from '../timeline-data';
@@ -84,16 +86,8 @@ export function bundleOf(inputs: BundleInputs): Bundle {
   const { name, collection, leftOut, damages, masksSecrets, state } = inputs;
   const drafts = [...inputs.components];
   const mask = masksSecrets ? maskSecrets : (text: string): string => text;
-  const healthOf = healthFinder(state);
-  const findings = [
-    ...drafts.flatMap((draft, component) =>
-      (draft.digest?.findings ?? []).map((finding): BundleFinding => ({
-        ...inLightOf(healthOf(draft), finding),
-        component,
-      })),
-    ),
-    ...statusFindingsOf(state, drafts, new StatusTeller(mask, collection.time)),
-  ];
+  const teller = new StatusTeller(mask, collection.time);
+  const findings = withoutQuoted([...logFindingsOf(state, drafts, teller), ...statusFindingsOf(state, drafts, teller)]);
   const byComponent = new Map<number | undefined, BundleFinding[]>();
   for (const finding of findings.toSorted(byUrgency)) ensure(byComponent, finding.component, () => []).push(finding);
   const labels = labelsOf(drafts, state);
@@ -110,7 +104,7 @@ export function bundleOf(inputs: BundleInputs): Bundle {
   const tests = explainTests(
     inputs.tests,
     components.map(({ digest }) => digest),
-  ).map((test) => ({ ...test, message: mask(test.message) }));
+  ).map((test) => ({ ...test, name: mask(test.name), message: mask(test.message) }));
   return {
     ...{ name, collection, leftOut, damages, masksSecrets, components, groups, tests, span },
     verdict: tests.length > 0 ? 'failing' : verdictOf(groups),
@@ -132,6 +126,45 @@ export function bundleOf(inputs: BundleInputs): Bundle {
   };
 }
 
+/** A container's last words are told with its status, and not again by themselves. */
+function withoutQuoted(findings: readonly BundleFinding[]): BundleFinding[] {
+  const placeOf = ({ file, line }: BundleFinding): string => `${line} ${file}`;
+  const quoted = new Set(findings.filter((finding) => finding.isStatus && isFailing(finding)).map(placeOf));
+  return findings.filter((finding) => finding.isStatus || !quoted.has(placeOf(finding)));
+}
+
+/** Where a pod's status is missing, its kubelet's complaints and its files' numbers stand in for it. */
+function logFindingsOf(
+  state: ClusterState,
+  components: BundleInputs['components'],
+  teller: StatusTeller,
+): BundleFinding[] {
+  const judge = judgeByHealth(state, components);
+  const listed = new Set(state.pods.map(({ namespace, name }) => `${namespace}/${name}`));
+  const backingOff = new Map<string, BundleFinding[]>();
+  const own = components.flatMap((plan, component) =>
+    (plan.digest?.findings ?? []).map((finding): BundleFinding => {
+      const complaint = isWrong(finding) ? complaintIn(finding) : undefined;
+      if (!complaint || listed.has(`${complaint.namespace}/${complaint.pod}`))
+        return { ...judge(plan, finding), component };
+      const told = { ...finding, component };
+      if (complaint.kind === 'crash-loop' && isFailing(finding))
+        ensure(backingOff, nameOfContainer(complaint), () => []).push(told);
+      return told;
+    }),
+  );
+  const retold = new Set<BundleFinding>();
+  const ofRuns = components.flatMap(({ pod, place, digest }, component): BundleFinding[] => {
+    if (pod || !place || !digest) return [];
+    const complaints = backingOff.get(nameOfContainer(place)) ?? [];
+    const trouble = troubleInRuns(digest.lastWords, complaints.length > 0, teller.now);
+    if (!trouble) return [];
+    for (const complaint of complaints) retold.add(complaint);
+    return [{ ...teller.runs(trouble), component }];
+  });
+  return [...own.map((finding) => (retold.has(finding) ? { ...finding, isSymptom: true } : finding)), ...ofRuns];
+}
+
 /** Joins each to its component. A pod that is in trouble and has no log is added to `components`. */
 function statusFindingsOf(
   state: ClusterState,
@@ -145,32 +178,37 @@ function statusFindingsOf(
       ensure(byPod, key, () => []).push(index);
   const find = (pod: PodState | string, container: string): number | undefined =>
     byPod.get(pod)?.find((index) => !container || [container, ''].includes(components[index].place!.container));
-  const eventsOf = new Map<string, WarningEvent[]>();
-  for (const event of state.warnings) if (event.kind === 'Pod') ensure(eventsOf, podKey(event), () => []).push(event);
+  const namesakes = new Map<string, PodState[]>();
+  for (const pod of state.pods) ensure(namesakes, podKey(pod), () => []).push(pod);
+  const podOf = (event: WarningEvent): PodState | string =>
+    nearestTo(event.file, namesakes.get(podKey(event))) ?? podKey(event);
+  const eventsOf = new Map<PodState | string, WarningEvent[]>();
+  for (const event of state.warnings) if (event.kind === 'Pod') ensure(eventsOf, podOf(event), () => []).push(event);
 
-  const troubled = new Set<string>();
+  const troubled = new Set<PodState | string>();
   const ofPods = findPodTroubles(state.pods, teller.now).map((trouble): BundleFinding => {
     const { pod, container, standing } = trouble;
     const place = { namespace: pod.namespace, pod: pod.name, container: container?.name ?? '' };
     let component = find(pod, place.container);
     if (component === undefined && standing !== 'over') {
-      component = components.push({ name: nameOfContainer(place), place, pod, parts: [], digest: undefined }) - 1;
+      const name = clusterOf(pod, namesakes.get(podKey(pod))!) + nameOfContainer(place);
+      component = components.push({ name, place, pod, parts: [], digest: undefined }) - 1;
       ensure(byPod, pod, () => []).push(component);
     }
-    if (standing !== 'over') troubled.add(podKey(pod));
-    const events = (eventsOf.get(podKey(pod)) ?? []).filter(
+    if (standing !== 'over') troubled.add(pod);
+    const events = (eventsOf.get(pod) ?? []).filter(
       (event) => !event.container || !container || event.container === container.name,
     );
     return { ...teller.pod(trouble, events, components[component ?? -1]?.digest?.lastWords ?? []), component };
   });
   // The Events of a pod that is in trouble have been told with its status.
   const ofEvents = findEventTroubles(state, teller.now)
-    .filter(({ latest }) => latest.kind !== 'Pod' || !troubled.has(podKey(latest)))
+    .filter(({ latest }) => latest.kind !== 'Pod' || !troubled.has(podOf(latest)))
     .map((trouble): BundleFinding => {
       const { latest } = trouble;
       return {
         ...teller.event(trouble),
-        component: latest.kind === 'Pod' ? find(podKey(latest), latest.container) : undefined,
+        component: latest.kind === 'Pod' ? find(podOf(latest), latest.container) : undefined,
       };
     });
   const ofReports = findHealthTroubles(state.reports).map((trouble): ToldFinding => teller.health(trouble));

@@ -154,15 +154,17 @@ function sectionsOf(words: BundleWords): Section[] {
   ];
 }
 
-function weightOf(group: readonly BundleFinding[], { incidents, pods }: Bundle): number {
-  const hasPods = pods.all > 0;
+function weightOf(group: readonly BundleFinding[], { incidents, components }: Bundle): number {
   const isTold = ({ from, to, component }: BundleFinding): boolean =>
     incidents.some(
       (incident) => incident.from <= to && incident.to >= from && incident.components.includes(component!),
     );
   const [first] = group;
   if (first.kind !== 'crash' && first.kind !== 'restart') return isTold(first) ? -1 : 0;
-  return first.isStatus ? 2 : Number(!hasPods);
+  if (first.isStatus) return 2;
+  // Where there is a status, it has told of the restarts.
+  const { pod, findings } = components[first.component!];
+  return Number(!pod && !findings.some(({ isStatus }) => isStatus));
 }
 
 function groupLines(words: BundleWords, group: readonly BundleFinding[]): BundleLine[] {

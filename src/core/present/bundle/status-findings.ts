@@ -1,16 +1,16 @@
 import type { ApiObject, Ending, WarningEvent } from '../../bundle/cluster-state';
 import type { EventTrouble, HealthTrouble } from '../../bundle/cluster-troubles';
 import type { Quote, ToldFinding } from '../../bundle/digest';
-import type { PodTrouble } from '../../bundle/pod-troubles';
+import type { NodeTrouble } from '../../bundle/node-troubles';
+import { ENDING_SLACK, type PodTrouble } from '../../bundle/pod-troubles';
 import { causeOf } from '../../meaning/causes';
+import { saysFailure } from '../../meaning/failures';
 import { oneLine } from '../../syntax/payloads/printable';
 import { shortenedError } from '../words/error-text';
 import { isoOf } from '../words/times';
 import { counted, formatDuration } from '../words/units';
 
 const POINT_LENGTH = 300;
-/** A container's last line can be stamped a moment after its end. */
-const ENDING_SLACK = 5000;
 /** These only repeat what a pod's status says. */
 const ECHO = /^Back-off |^Error: \w+$/;
 
@@ -32,8 +32,10 @@ export class StatusTeller {
     const own = ECHO.test(trouble.message) ? '' : trouble.message;
     const why =
       said?.text ??
-      this.#text(ending?.message || own || (standing === 'over' ? '' : event?.message) || trouble.message);
-    const state = [kind === 'restart' ? 'restarted' : reason, ending && describeEnding(ending)]
+      this.#text(
+        tellingLineOf(ending?.message ?? '') || own || (standing === 'over' ? '' : event?.message) || trouble.message,
+      );
+    const state = [kind === 'restart' ? 'restarted' : oneLine(reason), ending && describeEnding(ending)]
       .filter(Boolean)
       .join(', ');
     const restarts = container?.restarts ? `; ${counted(container.restarts, 'restart')}` : '';
@@ -49,6 +51,17 @@ export class StatusTeller {
       count: Math.max(container?.restarts ?? 0, 1),
       point: `${state}${why && (said ? `; last said: ${why}` : `: ${why}`)}`,
       extent: restarts + (isWait ? `; for ${formatDuration(this.now - since)}` : ''),
+    };
+  }
+
+  runs({ kind, severity, standing, said, restarts }: NodeTrouble): ToldFinding {
+    const { file, line, time, text } = said;
+    return {
+      ...this.#about('', { namespace: '', name: '', file, line }, time, standing === 'over' ? time : this.now),
+      ...{ kind, severity, standing, object: undefined, isSymptom: false, count: Math.max(restarts, 1) },
+      cause: causeOf(text, ''),
+      point: `${kind === 'restart' ? 'restarted' : 'crash loop'}; last said: ${text}`,
+      extent: restarts > 0 ? `; ${counted(restarts, 'restart')}` : '',
     };
   }
 
@@ -81,7 +94,7 @@ export class StatusTeller {
 
   #about(
     kind: string,
-    { namespace, name, file, line }: ApiObject,
+    { namespace, name, file, line }: Omit<ApiObject, 'uid' | 'seen'>,
     from: number,
     to: number,
   ): Omit<ToldFinding, 'kind' | 'severity' | 'standing' | 'isSymptom' | 'cause' | 'count' | 'point' | 'extent'> {
@@ -104,6 +117,12 @@ export class StatusTeller {
 
 function describeEnding({ reason, exitCode }: Ending): string {
   return `${/^(?:Error|Completed|)$/.test(reason) ? '' : `${oneLine(reason)}, `}exit code ${exitCode}`;
+}
+
+/** A termination message is often the end of the log, cut anywhere. */
+function tellingLineOf(message: string): string {
+  const lines = message.trim().split('\n');
+  return lines.findLast(saysFailure) ?? lines[lines.length - 1];
 }
 
 function wordsBefore(ending: Ending, lastWords: readonly Quote[]): Quote | undefined {

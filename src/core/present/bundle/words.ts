@@ -9,7 +9,7 @@ import { DAY } from '../../syntax/formats/stamp';
 import { oneLine } from '../../syntax/payloads/printable';
 import { shortenedError } from '../words/error-text';
 import type { Zone } from '../words/times';
-import { counted, formatCount, shortened } from '../words/units';
+import { counted, formatCount, headOf, shortened } from '../words/units';
 import type { Bundle } from './bundle';
 
 const VERDICT_LENGTH = 150;
@@ -183,6 +183,8 @@ export class BundleWords {
 
   /** A status keeps its own word, however much of the rest has to go. */
   point({ point, isStatus }: BundleFinding, length: number): string {
+    // What has been cut down to the start of its root has no outer links to drop.
+    if (point.length > length && /^… .* …$/.test(point)) return `${headOf(point, length - ' …'.length)} …`;
     const start = isStatus ? point.indexOf(': ') + ': '.length : 0;
     return start > 1
       ? point.slice(0, start) + shortenedError(point.slice(start), Math.max(length - start, 30))
@@ -193,7 +195,7 @@ export class BundleWords {
     if (sort === 'lease') {
       const isBeside = (other: Incident): boolean =>
         other.peer === API_SERVER && other.from <= to + MINUTE && other.to >= from - MINUTE;
-      return this.bundle.incidents.some(isBeside) ? 'probably because calls to the API server failed then' : undefined;
+      return this.bundle.incidents.some(isBeside) ? 'perhaps because calls to the API server failed then' : undefined;
     }
     if (peer === API_SERVER)
       return sort === 'timeout' ? 'it or etcd was probably slow' : 'it was probably down or out of reach';
