@@ -29,6 +29,8 @@ const ICONS: Record<TreeIcon, readonly [icon: string, colour?: string]> = {
   page: ['ellipsis'],
 };
 
+const REMINDER_DELAY = 1000;
+
 const EXPANSIONS = {
   none: vscode.TreeItemCollapsibleState.None,
   closed: vscode.TreeItemCollapsibleState.Collapsed,
@@ -42,9 +44,17 @@ export interface ExplorerNode extends TreeEntry {
 /** The sidebar of the verdict, findings, jobs and other objects, for the active log. */
 export function registerJobExplorer(logs: Logs): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
+  let reminder: NodeJS.Timeout | undefined;
+  /** The editor drops a refresh that comes while it first fills the tree, so one is repeated until it asks for the root. */
+  const refresh = (): void => {
+    clearTimeout(reminder);
+    reminder = setTimeout(() => view.visible && refresh(), REMINDER_DELAY);
+    changed.fire();
+  };
   const provider: vscode.TreeDataProvider<ExplorerNode> = {
     onDidChangeTreeData: changed.event,
     async getChildren(parent) {
+      if (!parent) clearTimeout(reminder);
       const log = parent?.log ?? logs.active;
       const items = await quietly(log?.ask('filteredTree', log.options, parent?.path ?? []));
       return items?.map((item) => ({ ...item, log: log! }));
@@ -89,7 +99,7 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
     void quietly(log?.status?.verdict && log.ask('filteredVerdict', log.options)).then((label) => {
       if (label && shown === current && !log?.stopped) say(log, label);
     });
-    changed.fire();
+    refresh();
   };
   update();
   return vscode.Disposable.from(changed, view, logs.onDidChangeActive(update));
