@@ -34,7 +34,9 @@ export function registerTimeline(
       localResourceRoots: [dist],
       retainContextWhenHidden: true,
     });
-    const post = (message: HostMessage): void => void panel.webview.postMessage(message);
+    // A closed panel throws when asked for its webview, while the webview just drops a late message.
+    const { webview } = panel;
+    const post = (message: HostMessage): void => void webview.postMessage(message);
 
     async function receive(message: PageMessage): Promise<void> {
       if (message.type === 'query') {
@@ -55,13 +57,13 @@ export function registerTimeline(
         );
         // Rows can only be folded in the editor that has the focus.
         await condensed.show(log, 0, { viewColumn });
-        panel.reveal();
+        panels.get(log)?.reveal();
       }
     }
 
     const subscriptions = vscode.Disposable.from(
       hold,
-      panel.webview.onDidReceiveMessage((message: unknown) => {
+      webview.onDidReceiveMessage((message: unknown) => {
         const parsed = pageMessage.safeParse(message);
         if (parsed.success) receive(parsed.data).catch(showError);
       }),
@@ -76,7 +78,7 @@ export function registerTimeline(
       subscriptions.dispose();
     });
     panels.set(log, panel);
-    panel.webview.html = pageOf(panel.webview, dist);
+    webview.html = pageOf(webview, dist);
   }
 
   return vscode.Disposable.from(

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import type { ConsoleMessage } from 'playwright-core';
 import * as vscode from 'vscode';
 import { failure, reconcile, steady, text } from '../support/lines';
 import { editorPage, eventually, visibleWebview } from './support';
@@ -71,6 +72,19 @@ describe('the timeline', () => {
       await frame.locator('.filter-view').click();
       await eventually(() => assert.match(condensedText(), /Filter: since 2024-03-05T10:00:00.000\+05:30/));
     });
+  });
+
+  it('closes without an error when it is the last to show its log', async () => {
+    const { editor } = await openTimeline();
+    const page = await editorPage();
+    const errors: string[] = [];
+    const note = (message: ConsoleMessage) => message.type() === 'error' && errors.push(message.text());
+    await vscode.window.showTextDocument(editor.document, editor.viewColumn);
+    await run('workbench.action.closeActiveEditor');
+    page.on('console', note);
+    await closeEverything();
+    page.off('console', note);
+    assert.doesNotMatch(errors.join(), /disposed|unknown error/);
   });
 
   it('zooms and reveals from the keyboard', async () => {
