@@ -185,9 +185,11 @@ describe('a start-up', () => {
       klog(seconds, cue, 'I', `main.go:${n + 1}`),
     );
 
-  it('is only a set-up in a process that has been at work', () => {
+  it('is a set-up after an election, and has no label elsewhere in a process that has been at work', () => {
     assert.match(text(cues(0)), /×5 start-up lines/);
-    assert.match(text([...loop(...repeated(12, 'checked')), ...cues(600)]), /×5 set-up lines/);
+    const work = loop(...repeated(12, 'checked'));
+    assert.match(text([...work, klog(600, 'successfully acquired lease demo/lock'), ...cues(600)]), /×6 set-up lines/);
+    assert.match(text([...work, ...cues(600)]), /Starting cache; \+4 more {2}5 records/);
   });
 
   it('does not count the ordinary work that begins beside it', () => {

@@ -109,8 +109,9 @@ function compareSteps(
   const predecessors = new Predecessors(analysis, cycle, now, before);
   // What a cycle lacks is no news while it may not have ended.
   const hasEnded = isWhole(analysis, cycle);
-  // Without a subject, two cycles may be about two things.
-  const isComparable = cycles.object[cycle] !== NONE || runs.followsSettledRun(cycle);
+  // Without a subject, two cycles may be about two things. An inferred one may be several.
+  const isComparable =
+    !cycles.has(cycle, CycleFlag.Inferred) && (cycles.object[cycle] !== NONE || runs.followsSettledRun(cycle));
   // A pass is dated by the end of its wait, so it quotes nothing from before.
   const workStart = cycles.has(cycle, CycleFlag.Pass) ? endOfWait(analysis, cycle) : NONE;
   const [breaks, changed, besideStates, added]: [Point[], Point[], Point[], number[]] = [[], [], [], []];

@@ -37,3 +37,9 @@ export class KubeObject {
     return this.namespace ? `${this.namespace}/${this.name}` : this.name;
   }
 }
+
+/** A name, and those of the objects that it may be named after: `web-1-a`, `web-1`, `web`. */
+export function namesWithin(name: string): string[] {
+  const parts = name.split('-');
+  return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('-'));
+}

@@ -4,7 +4,7 @@ import { Routine } from '../meaning/routine';
 import { isLate, Mark } from '../meaning/statement';
 import type { Analysis } from './analysis';
 import { NONE } from './kube-object';
-import { findRoutines } from './routines';
+import { findRoutines, followsElection, type RoutineBurst } from './routines';
 import { Stretches } from './stretches';
 
 export enum RowKind {
@@ -31,8 +31,10 @@ export enum RowKind {
   Block,
   /** Cycles that come to the same by other steps. */
   Retelling,
-  /** The lines of a start-up where no process starts, as when a lease is won. */
+  /** The lines of a start-up that follow the winning of a lease. */
   SetUp,
+  /** Lines that sound like a start-up, with nothing to show that they are one. */
+  Burst,
 }
 
 /** Whether a row's repeats are cycles, and not records. */
@@ -41,7 +43,13 @@ export function isOfCycles(kind: RowKind): boolean {
 }
 
 export function isRoutine(kind: RowKind): boolean {
-  return kind === RowKind.StartUp || kind === RowKind.SetUp || kind === RowKind.Shutdown;
+  return kind === RowKind.StartUp || kind === RowKind.SetUp || kind === RowKind.Shutdown || kind === RowKind.Burst;
+}
+
+function kindOfBurst(inputs: RowInputs, burst: RoutineBurst): RowKind {
+  if (burst.routine === Routine.Shutdown) return RowKind.Shutdown;
+  if (burst.startsProcess) return RowKind.StartUp;
+  return followsElection(inputs, burst) ? RowKind.SetUp : RowKind.Burst;
 }
 
 /** Prose repeats a line now and then. More often than this, it is a program's output. */
@@ -128,9 +136,9 @@ function findStretches(inputs: RowInputs, stretches: Stretches, stretchOf: Int32
 
   function placeLooseRecord(record: number): number {
     if (stretchOf[record] > 0) {
-      const { routine, records, startsProcess } = routines[stretchOf[record] - 1];
-      const kind = routine === Routine.Shutdown ? RowKind.Shutdown : startsProcess ? RowKind.StartUp : RowKind.SetUp;
-      return records[0] === record ? stretches.add(record, kind) : stretchOf[records[0]];
+      const burst = routines[stretchOf[record] - 1];
+      const [first] = burst.records;
+      return first === record ? stretches.add(record, kindOfBurst(inputs, burst)) : stretchOf[first];
     }
     if (isProse(inputs, record))
       return log.statement[record - 1] === log.statement[record] &&

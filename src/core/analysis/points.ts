@@ -3,7 +3,7 @@ import type { Change } from './lifecycle';
 
 /** One thing that a row tells, as plain data. */
 export type Point =
-  /** With `isOnlyAtFirst`, the row's later records change nothing. */
+  /** With `isOnlyAtFirst`, the row's later records change nothing, or other pods. */
   | { readonly type: 'states'; readonly changes: readonly Change[]; readonly isOnlyAtFirst?: boolean }
   /** A record. With a `rank`, it is one of several new lines, and may be only counted if the row is full. */
   | { readonly type: 'line'; readonly record: number; readonly rank?: number }

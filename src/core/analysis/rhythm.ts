@@ -1,5 +1,7 @@
 /** A gap this close to the typical one, as a share of it, is on the beat. */
 const TOLERANCE = 0.15;
+/** Fewer gaps than this are alike by chance too easily, so they must agree more closely. */
+const ENOUGH_GAPS = 6;
 /** The share of gaps that must be on the beat. */
 const STEADY_SHARE = 0.75;
 /** A gap of this many periods is a pause. One missed beat is only a stray. */
@@ -27,6 +29,16 @@ export interface Rhythm {
   readonly strays: number;
 }
 
+/** `tolerance` is a share of the period. */
+export function isOnBeat(gap: number, period: number, tolerance: number): boolean {
+  return Math.abs(gap - period) <= period * tolerance;
+}
+
+/** Whether a wait is as long as the one before it, but for jitter of this share. */
+export function keepsBackingOff(before: number, wait: number, tolerance: number): boolean {
+  return wait >= before * (1 - tolerance);
+}
+
 /**
  * The steady rhythm that records keep, in whatever order they were logged. Undefined if they show none.
  * Where a record begins some work, `endOf` gives the last record of that, and a pause begins only there.
@@ -47,10 +59,11 @@ export function rhythmOf(
   if (period === 0) return undefined;
 
   const pauses: Pause[] = [];
+  const tolerance = TOLERANCE * Math.min(gapCount / ENOUGH_GAPS, 1);
   let beats = 0;
   for (let index = 0; index < gapCount; index++) {
     const gap = gapAt(index);
-    if (Math.abs(gap - period) <= period * TOLERANCE) beats++;
+    if (isOnBeat(gap, period, tolerance)) beats++;
     else {
       const after = endOf(ordered[index]);
       const length = time[ordered[index + 1]] - time[after];
@@ -69,7 +82,7 @@ export function backOffOf(time: Float64Array, records: readonly number[]): [from
   let start = 0;
   for (let end = 1; end <= waits.length; end++) {
     // A wait of nothing is too short for the log's clock, and one below that is the clock stepping back.
-    if (waits[end - 1] > 0 && waits[end] >= waits[end - 1] * (1 - TOLERANCE)) continue;
+    if (waits[end - 1] > 0 && keepsBackingOff(waits[end - 1], waits[end], TOLERANCE)) continue;
     const run = waits.slice(start, end);
     start = end;
     if (run.length * 2 < waits.length) continue;

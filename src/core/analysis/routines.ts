@@ -18,6 +18,9 @@ const MIN_ORIGINS = 3;
 const SURE_NEW_CUES = 5;
 /** Fewer lines of work than this do not change what a start-up's count means. */
 const MANY_LINES = 100;
+/** Lines of code that come back after this many pauses are the process at work. */
+const MIN_ROUNDS = 3;
+const LEASE_WON = /acquired lease|became (?:the )?leader/i;
 
 /** The routine lines of one start or one stop of a process. */
 export interface RoutineBurst {
@@ -110,7 +113,7 @@ export function findRoutines(inputs: RowInputs): RoutineBurst[] {
     ({ isSure, cues, origins }) => isSure && cues.size >= MIN_CUES && origins.size >= MIN_ORIGINS,
   );
   markProcessStarts(inputs, bursts);
-  return withoutWork(inputs, bursts);
+  return withoutWork(inputs, bursts).map((burst) => ({ ...burst, records: beforeRounds(inputs, burst.records) }));
 
   /** Such as a flag that has another value than at the last start. */
   function isNews(record: number, { records }: Candidate): boolean {
@@ -136,6 +139,25 @@ function markProcessStarts({ log, cycles, sayings }: RowInputs, bursts: readonly
     }
     if (burst.startsProcess && log.statementOf(first).mark !== Mark.Outside) openings.add(sayings.patternOf(first));
   }
+}
+
+/** Whether a burst begins with its process becoming the leader, which is when it sets up its controllers. */
+export function followsElection({ log }: RowInputs, { records }: RoutineBurst): boolean {
+  return LEASE_WON.test(log.entry(records[0]).message);
+}
+
+/** Without the rounds of work at their end, in which the same lines of code come back after one pause and another. */
+function beforeRounds({ log }: RowInputs, records: number[]): number[] {
+  const heard = new Set<number>();
+  const rounds: number[] = [];
+  for (const [index, record] of records.entries()) {
+    const { origin } = log.statementOf(record).form;
+    if (!heard.has(origin)) {
+      heard.add(origin);
+      if (rounds.length < MIN_ROUNDS) rounds.length = 0;
+    } else if (log.timeBetween(records[index - 1], record) > ALONGSIDE) rounds.push(index);
+  }
+  return rounds.length >= MIN_ROUNDS ? records.slice(0, rounds[0]) : records;
 }
 
 /** Many lines from one place in the code that do not sound like starting, and that go on afterwards, are work. */

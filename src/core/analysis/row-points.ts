@@ -1,6 +1,7 @@
 import type { Analysis } from './analysis';
 import { pointsOfCycle } from './cycle-points';
 import { NONE } from './kube-object';
+import type { Change } from './lifecycle';
 import { lineAt, mostTelling } from './lines';
 import type { Point } from './points';
 import { isRoutine, RowKind } from './own-rows';
@@ -16,7 +17,11 @@ const MAX_PASSAGE_LINES = 3;
 export function pointsOfRow(analysis: Analysis, record: number, isShown: (record: number) => boolean): Point[] {
   const { rows, sayings } = analysis;
   const row = rows.ofRecord[record];
-  const points = newsOfRow(analysis, record, isShown);
+  const points = newsOfRow(analysis, record, isShown).map((point) =>
+    point.type === 'states' && changesOtherPods(analysis, row, point.changes, isShown)
+      ? { ...point, isOnlyAtFirst: true }
+      : point,
+  );
   const outlier = isRoutine(rows.kind[row]) ? undefined : worstOutlier(analysis, rows.recordsOf(row), isShown);
   if (outlier === undefined) return points;
   // A line that is sure to be told sums up its own durations.
@@ -25,6 +30,26 @@ export function pointsOfRow(analysis: Analysis, record: number, isShown: (record
   return points.some(isLike)
     ? points.map((point) => (isLike(point) ? lineAt(point.record) : point))
     : [...points, { type: 'outlier', record: outlier }];
+}
+
+/** Whether a row's records change pods of the same objects besides those that are `told`. */
+function changesOtherPods(
+  { rows, states }: Analysis,
+  row: number,
+  told: readonly Change[],
+  isShown: (record: number) => boolean,
+): boolean {
+  const ofPods = told.filter(({ pod }) => pod);
+  const isOther = ({ object, pod }: Change): boolean =>
+    pod !== undefined &&
+    ofPods.some((each) => each.object === object) &&
+    !ofPods.some((each) => each.pod!.name === pod.name);
+  return (
+    ofPods.length > 0 &&
+    rows
+      .recordsOf(row)
+      .some((each) => states.isChange[each] === 1 && isShown(each) && states.changesAt(each).some(isOther))
+  );
 }
 
 function newsOfRow(analysis: Analysis, record: number, isShown: (record: number) => boolean): Point[] {
@@ -48,6 +73,8 @@ function newsOfRow(analysis: Analysis, record: number, isShown: (record: number)
       const next = rest.slice(0, MAX_PASSAGE_LINES).map((each, rank): Point => ({ type: 'line', record: each, rank }));
       return [...pointsOfOwnRow(analysis, head, isShown), ...next, ...moreOf(rest.length - next.length)];
     }
+    case RowKind.Burst:
+      return [lineAt(record), ...moreOf(firstsBy((each) => sayings.ofRecord[each]).length - 1)];
     case RowKind.Variations:
     case RowKind.Outage: {
       const firsts = firstsBy((each) => sayings.patternOf(each));

@@ -1,3 +1,4 @@
+import { Guess } from '../patterns/guesses';
 import { TokenKind } from '../syntax/tokens';
 import type { Analysis } from './analysis';
 
@@ -5,6 +6,8 @@ import type { Analysis } from './analysis';
 const RISES_FOR_A_RESET = 8;
 /** A duration is an outlier if it is this many times the mean of its many peers, and long enough to be felt. */
 const OUTLIER = { factor: 20, peers: 8, milliseconds: 250 };
+/** A duration that is given to a flag was chosen, and not measured. */
+const FLAG = /(?:^|\s)--[\w-]+="?\d/;
 
 /** One value of a slot, and a record that has it. */
 export interface Sighting {
@@ -86,17 +89,19 @@ export function worstOutlier(
   counts: (record: number) => boolean,
 ): number | undefined {
   if (records.length <= OUTLIER.peers) return undefined;
-  const { firstVarying, endVarying, cellSlot, kind } = sayings.patterns;
+  const { firstVarying, endVarying, cellSlot, kind, guess } = sayings.patterns;
   const trends = new Map<number, Trend>();
   for (const record of records) {
     const statement = log.statement[record];
     for (let cell = firstVarying[statement]; cell < endVarying[statement]; cell++) {
       if ((kind[cellSlot[cell]] as TokenKind) !== TokenKind.Duration || !counts(record)) continue;
+      // As for a timeout, or for words where its peers have a duration.
+      if (guess[cellSlot[cell]] === Guess.Steady) continue;
       const [trend, value] = [trends.get(cellSlot[cell]), sayings.series.valueOf(record, cell)];
       if (trend) trend.add(value, record);
       else trends.set(cellSlot[cell], new Trend({ value, record }));
     }
   }
   const outliers = [...trends.values()].flatMap((trend) => (trend.hasOutlier ? trend.highest : []));
-  return outliers.sort((a, b) => b.value - a.value).at(0)?.record;
+  return outliers.sort((a, b) => b.value - a.value).find(({ record }) => !FLAG.test(log.entry(record).message))?.record;
 }

@@ -3,6 +3,7 @@ import { NONE } from '../analysis/kube-object';
 import { ensure } from '../bytes/tables';
 import { LEASE_LOST } from '../meaning/causes';
 import type { Finding, Standing } from './finding';
+import { oncePerAnalysis } from './once';
 import { paceOf } from './pace';
 import { endsProcess, isPartOfShutdown, isQuoted } from './process-ends';
 import { judgeOf, standingByPace } from './standing';
@@ -31,7 +32,7 @@ export function findCrashes(analysis: Analysis): Finding<CrashDetails>[] {
 }
 
 /** For each cause and object: its crashes, and the errors that report them in the same cycles. */
-export function recordsOfCrashes(analysis: Analysis): number[][] {
+export const recordsOfCrashes = oncePerAnalysis((analysis): number[][] => {
   const { log, cycles } = analysis;
   const byCause = new Map<string, number[]>();
   const byCycle = new Map<string, number[]>();
@@ -45,7 +46,7 @@ export function recordsOfCrashes(analysis: Analysis): number[][] {
     } else if (byCycle.size > 0) byCycle.get(inCycle())?.push(record);
   }
   return [...byCause.values()];
-}
+});
 
 function toFinding(analysis: Analysis, records: number[]): Finding<CrashDetails> {
   const { log } = analysis;

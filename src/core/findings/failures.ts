@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analysis';
-import { NONE } from '../analysis/kube-object';
+import { namesWithin, NONE } from '../analysis/kube-object';
 import { backOffOf } from '../analysis/rhythm';
 import { ensure } from '../bytes/tables';
 import { withoutName } from '../meaning/causes';
@@ -9,6 +9,7 @@ import { recordsOfCrashes } from './crashes';
 import type { Finding, Severity } from './finding';
 import { type Pace, paceOf } from './pace';
 import { isPartOfShutdown } from './process-ends';
+import { getsOnAfter } from './progress';
 import { type Judgement, judgeOf } from './standing';
 
 /** An error that was logged below its weight counts once it persists. */
@@ -67,6 +68,7 @@ export function findFailures(analysis: Analysis): Failure[] {
     const object = analysis.objectIdOf(record);
     ensure(byOwner, object === NONE ? ~(form.origin >>> 1) : object, () => []).push(record);
   }
+  joinUnnamed(analysis, byCause);
   const isWorthTelling = (records: number[]): boolean =>
     records.length >= RECURRING || records.some((record) => !log.statementOf(record).problem!.isOnlyWorded);
   return [...byCause].flatMap(([cause, byOwner]) => {
@@ -75,6 +77,25 @@ export function findFailures(analysis: Analysis): Failure[] {
       toFailure(analysis, cause, lists[index], judgement),
     );
   });
+}
+
+/** A cause loses its object's name. Where a record with no object quotes that name, it is the same cause still. */
+function joinUnnamed({ objects }: Analysis, byCause: Map<string, Map<number, number[]>>): void {
+  for (const [cause, byOwner] of byCause) {
+    if ([...byOwner.keys()].some((owner) => owner >= 0)) continue;
+    for (const name of (cause.match(/[\w.-]+/g) ?? []).flatMap(namesWithin)) {
+      const object = objects.resolver.named(name, undefined);
+      const named = object && byCause.get(withoutName(cause, name));
+      if (!named?.has(object!.id)) continue;
+      for (const [owner, records] of byOwner)
+        named.set(
+          owner,
+          [...(named.get(owner) ?? []), ...records].sort((a, b) => a - b),
+        );
+      byCause.delete(cause);
+      break;
+    }
+  }
 }
 
 /** One failure is often logged by two lines of code on its way up, which then begin and end together. */
@@ -175,7 +196,9 @@ function severityOf(
 ): Severity {
   const problem = analysis.log.statementOf(worst).problem!;
   const persists = standing === 'ongoing' && pace.occurrences.length >= PERSISTENT;
-  if (problem.kind === 'conflict') return persists ? 'warning' : 'info';
+  // A busy object loses many writes, and gets on all the same.
+  if (problem.kind === 'conflict')
+    return persists && !getsOnAfter(analysis, pace.occurrences.at(1 - PERSISTENT)!) ? 'warning' : 'info';
   if (problem.kind === 'warning-event') return 'warning';
   if (isGrave(problem)) return standing === 'ongoing' || recovered === false ? 'error' : 'warning';
   if (problem.isTolerated) return 'info';

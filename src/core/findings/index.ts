@@ -16,7 +16,10 @@ export function findAll(analysis: Analysis, finders: readonly Finder[]): Finding
     for (const finding of finder(analysis))
       ensure(byCause, `${finding.kind} ${isWrong(finding)} ${finding.cause}`, () => []).push(finding);
     return [...byCause.values()].map((group) => ({
-      group: group.sort((a, b) => byUrgency(a, b) || b.count - a.count || firstOf(a) - firstOf(b)),
+      group: group.sort(
+        (a, b) =>
+          byUrgency(a, b) || Number(!a.object) - Number(!b.object) || b.count - a.count || firstOf(a) - firstOf(b),
+      ),
       order,
       objects: new Set(group.map(({ object }) => object)).size,
       count: countOf(group),

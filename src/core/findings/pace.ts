@@ -1,11 +1,14 @@
 import type { Analysis } from '../analysis/analysis';
 import { NONE } from '../analysis/kube-object';
+import { isOnBeat, keepsBackingOff } from '../analysis/rhythm';
 
 /** Records this close are one occurrence: a failure is often logged several times on its way up. */
 const TOGETHER = 500;
 const RECENT_GAPS = 6;
 /** A back-off doubles, and has jitter on top. */
 const SLACK = 2.5;
+/** More than a printed rhythm allows, since this only says when the next occurrence is due. */
+const JITTER = { beat: 0.25, backOff: 0.3 };
 const MIN_WAIT = 5000;
 /** client-go's work queues retry at least every 1,000 seconds, and the work takes time too. */
 export const LONGEST_BACK_OFF = 1_200_000;
@@ -45,8 +48,10 @@ export function paceOf({ log, cycles }: Analysis, records: readonly number[]): P
   const gaps = recentGaps(times, quiet);
   const longest = Math.max(...gaps, 0);
   const gap = gaps.toSorted((a, b) => a - b)[gaps.length >> 1] ?? 0;
-  const isBackOff = longest <= LONGEST_BACK_OFF && gaps.every((each, index) => !(each < 0.7 * gaps[index - 1]));
-  const isSteady = gaps.filter((each) => Math.abs(each - gap) <= 0.25 * gap).length >= Math.max(gaps.length - 1, 3);
+  const isBackOff =
+    longest <= LONGEST_BACK_OFF &&
+    gaps.slice(1).every((each, index) => keepsBackingOff(gaps[index], each, JITTER.backOff));
+  const isSteady = gaps.filter((each) => isOnBeat(each, gap, JITTER.beat)).length >= Math.max(gaps.length - 1, 3);
   const isRegular = gaps.length >= 3 && (isSteady || isBackOff);
   const due =
     isRegular || isBackOff

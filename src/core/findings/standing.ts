@@ -3,7 +3,9 @@ import { NONE } from '../analysis/kube-object';
 import { PIECE } from '../index/record-table';
 import { networkCauseOf } from '../meaning/causes';
 import { isGrave } from '../meaning/failures';
+import type { Problem } from '../meaning/statement';
 import type { Finding, Standing } from './finding';
+import { oncePerAnalysis } from './once';
 import { LONGEST_BACK_OFF, type Pace, paceOf } from './pace';
 import { Recovery, Sequel } from './recovery';
 
@@ -19,6 +21,17 @@ const BLIP = { network: 120_000, other: 10_000 };
 const LAST_RECORDS = 3;
 
 export interface Judgement extends Pick<Finding, 'standing' | 'recovered' | 'isReplaced'> {
+  readonly pace: Pace;
+}
+
+type Ruling = Pick<Judgement, 'standing'> & Partial<Pick<Judgement, 'recovered' | 'isReplaced'>>;
+
+/** What is known of one failure. */
+interface Evidence {
+  readonly records: readonly number[];
+  readonly last: number;
+  readonly problem: Problem | undefined;
+  readonly sequel: Sequel;
   readonly pace: Pace;
 }
 
@@ -42,41 +55,64 @@ class Judge {
       this.#analysis,
       sequel === Sequel.Quoted ? [...records, this.#recovery.latestCycleAfter(last)] : records,
     );
-    const is = (standing: Standing, recovered?: boolean): Judgement => ({ standing, recovered, pace });
-    const recurs = pace.occurrences.length >= RECURRING && pace.isKeptUp;
+    const evidence = { records, last, problem: log.statementOf(last).problem, sequel, pace };
+    const ruling =
+      this.#byLaterCycles(evidence) ??
+      this.#byLaterWords(evidence) ??
+      byPeers(evidence, passedWithin) ??
+      this.#byTiming(evidence);
+    return { recovered: undefined, ...ruling, pace };
+  }
 
-    if (sequel === Sequel.Recovered || sequel === Sequel.Superseded) {
-      if (recurs && pace.isRegular && this.#comesBack(pace)) return is('ongoing');
-      if (sequel === Sequel.Superseded) return { ...is('over'), isReplaced: true };
-      // A handler or a queue runs beside the cycles, so no cycle shows that its failure has passed.
-      const isBeside = this.#analysis.cycles.ofRecord[last] === NONE && !log.statementOf(last).problem?.failsCycle;
-      return is('over', isBeside ? undefined : true);
-    }
-    if (this.hasEnded(last)) return is('over');
-    if (sequel === Sequel.NoCycles && this.#succeedsAfter(records)) return is('over');
-    const { problem } = log.statementOf(last);
-    if (sequel === Sequel.Quoted || pace.quiet < (problem?.parkedFor ?? 0)) return is('ongoing', false);
-    if (sequel === Sequel.Unfinished) return is('unsettled');
+  /** For a failure that a complete cycle follows. */
+  #byLaterCycles({ last, problem, sequel, pace }: Evidence): Ruling | undefined {
+    if (sequel !== Sequel.Recovered && sequel !== Sequel.Superseded) return undefined;
+    if (recurs(pace) && pace.isRegular && this.#comesBack(pace)) return { standing: 'ongoing' };
+    if (sequel === Sequel.Superseded) return { standing: 'over', isReplaced: true };
+    // A handler or a queue runs beside the cycles, so no cycle shows that its failure has passed.
+    const isBeside = this.#analysis.cycles.ofRecord[last] === NONE && !problem?.failsCycle;
+    return { standing: 'over', recovered: isBeside ? undefined : true };
+  }
 
-    const unrecovered = sequel === Sequel.Nothing ? false : undefined;
-    if (pace.lasted <= passedWithin) return is(recurs && isGrave(problem) ? 'unsettled' : 'over');
+  /** For one whose object the log says more of: that it has ended, succeeded, still waits or tries again. */
+  #byLaterWords({ records, last, problem, sequel, pace }: Evidence): Ruling | undefined {
+    if (this.hasEnded(last) || (sequel === Sequel.NoCycles && this.#succeedsAfter(records)))
+      return { standing: 'over' };
+    if (sequel === Sequel.Quoted || pace.quiet < (problem?.parkedFor ?? 0))
+      return { standing: 'ongoing', recovered: false };
+    return sequel === Sequel.Unfinished ? { standing: 'unsettled' } : undefined;
+  }
+
+  #byTiming(evidence: Evidence): Ruling {
+    const standing = this.#whileRecurring(evidence) ?? this.#afterLast(evidence);
+    return { standing, recovered: standing !== 'over' && evidence.sequel === Sequel.Nothing ? false : undefined };
+  }
+
+  #whileRecurring({ problem, pace }: Evidence): Standing | undefined {
     const isNetwork = problem !== undefined && networkCauseOf(problem.cause) !== undefined;
-    const span = log.latestTime - log.earliestTime;
-    if (recurs && (pace.isRegular || !isNetwork || pace.quiet < SETTLING)) {
-      const isSporadic = !pace.isRegular && (pace.quiet >= SETTLING || pace.gap >= SETTLING);
-      // Many programs log a few errors when something restarts, and nothing at all when it is back.
-      const blip = isNetwork ? BLIP.network : BLIP.other;
-      return is(isSporadic || (pace.lasted < blip && span > 5 * blip) ? 'unsettled' : 'ongoing', unrecovered);
+    if (!recurs(pace) || !(pace.isRegular || !isNetwork || pace.quiet < SETTLING)) return undefined;
+    const isSporadic = !pace.isRegular && (pace.quiet >= SETTLING || pace.gap >= SETTLING);
+    // Many programs log a few errors when something restarts, and nothing at all when it is back.
+    const blip = isNetwork ? BLIP.network : BLIP.other;
+    return isSporadic || (pace.lasted < blip && this.#span > 5 * blip) ? 'unsettled' : 'ongoing';
+  }
+
+  /** With no rhythm to go by, all depends on how much of the log is left. */
+  #afterLast({ last, problem, sequel, pace }: Evidence): Standing {
+    if (this.#analysis.log.count - 1 - last <= LAST_RECORDS && pace.quiet < SETTLING) {
+      const isWholeStory = !(this.#span > SETTLING);
+      return isGrave(problem) && isWholeStory ? 'ongoing' : 'unsettled';
     }
-    if (log.count - 1 - last <= LAST_RECORDS && pace.quiet < SETTLING) {
-      const isWholeStory = !(span > SETTLING);
-      return is(isGrave(problem) && isWholeStory ? 'ongoing' : 'unsettled', unrecovered);
-    }
-    if (this.#recovery.logsEveryCycle(last) && pace.quiet < LONGEST_BACK_OFF) return is('unsettled', unrecovered);
+    if (this.#recovery.logsEveryCycle(last) && pace.quiet < LONGEST_BACK_OFF) return 'unsettled';
     // A failed cycle is retried at once, and many operators log nothing of one that passes.
     const isRetried = sequel === Sequel.Nothing && problem?.failsCycle === true;
     const isRecent = isRetried ? pace.isKeptUp : pace.occurrences.length < RECURRING && pace.quiet < SETTLING;
-    return isRecent ? is('unsettled', unrecovered) : is('over');
+    return isRecent ? 'unsettled' : 'over';
+  }
+
+  get #span(): number {
+    const { latestTime, earliestTime } = this.#analysis.log;
+    return latestTime - earliestTime;
   }
 
   /** Whether other cycles came between its last occurrences too, so that one more proves nothing. */
@@ -119,16 +155,20 @@ class Judge {
   }
 }
 
-const judges = new WeakMap<Analysis, Judge>();
+export const judgeOf = oncePerAnalysis((analysis) => new Judge(analysis));
 
-export function judgeOf(analysis: Analysis): Judge {
-  const judge = judges.get(analysis) ?? new Judge(analysis);
-  judges.set(analysis, judge);
-  return judge;
+/** For a failure that has lasted no longer than on other objects that got over it. */
+function byPeers({ problem, pace }: Evidence, passedWithin: number): Ruling | undefined {
+  if (!(pace.lasted <= passedWithin)) return undefined;
+  return { standing: recurs(pace) && isGrave(problem) ? 'unsettled' : 'over' };
+}
+
+function recurs({ occurrences, isKeptUp }: Pace): boolean {
+  return occurrences.length >= RECURRING && isKeptUp;
 }
 
 /** For what is no failure of a cycle, such as a slow one: it goes on if it keeps its rhythm. */
 export function standingByPace(analysis: Analysis, records: readonly number[]): Standing {
-  const { occurrences, isKeptUp, isRegular, quiet } = paceOf(analysis, records);
-  return occurrences.length >= RECURRING && isKeptUp && (isRegular || quiet < SETTLING) ? 'ongoing' : 'over';
+  const pace = paceOf(analysis, records);
+  return recurs(pace) && (pace.isRegular || pace.quiet < SETTLING) ? 'ongoing' : 'over';
 }

@@ -22,6 +22,7 @@ const PEER = /(?:dial tcp|lookup(?: \S+ on)?) (\S+): |"https?:\/\/([^/"\s]+)/;
 const SERVER_TIMEOUT = /response in the time allotted|did not complete within/;
 /** A request that follows another's error without a colon is a second error, not its cause. */
 const NEXT_REQUEST = /(?<=[a-z]) (?:Get|Put|Post|Patch|Delete) "https?:[^]*/;
+const WORD = /[\w./-]+/g;
 const FAILED_STEP = /\b(?:error|failed|fatal)\b.*: /i;
 /** What follows a message inside a printed list of fields, whose order changes. */
 const REST_OF_FIELDS = /^([^[]*?)(?:, \w+=[^[]*?)?\].*/;
@@ -53,12 +54,18 @@ function tellingErrorOf(trouble: string): string {
   const whole = trouble
     .slice(0, MAX_ERROR_LENGTH)
     .replace(/(?::? &?[\w.]+\{|: \{|\n\s*goroutine | \[recovered\])[^]*/, '');
-  const first = whole.replace(NEXT_REQUEST, (rest, at: number) => (whole.lastIndexOf(' "http', at) < 0 ? rest : ''));
+  const [first] = errorsRunTogether(whole);
   const errors = first.split('; ');
   const openingOf = (error: string): string => error.split(' ', 2).join(' ');
   const usual = openingOf(errors[errors.length - 1]);
   const odd = errors.slice(1).filter((error) => openingOf(error) !== usual);
   return odd.length === 1 && errors[0].includes(usual) ? odd[0] : first.trimEnd();
+}
+
+/** An error, and the failed request that follows its own with nothing between them. */
+export function errorsRunTogether(text: string): [first: string, second?: string] {
+  const at = text.search(NEXT_REQUEST);
+  return at < 0 || text.lastIndexOf(' "http', at) < 0 ? [text] : [text.slice(0, at), text.slice(at + 1)];
 }
 
 function rootOfChain(chain: string): string {
@@ -92,7 +99,9 @@ function saysWhy(link: string): boolean {
 }
 
 export function withoutName(cause: string, objectName: string): string {
-  return cause.replaceAll(`"${objectName}"`, '"…"');
+  return cause
+    .replaceAll(`"${objectName}"`, '"…"')
+    .replace(WORD, (word) => (word.startsWith(`${objectName}-`) ? '…' : word));
 }
 
 export function isNetworkRoot(root: string): boolean {
@@ -120,17 +129,14 @@ export function causeOf(trouble: string, objectName: string | undefined): string
   return [generalised(rootOf(trouble), objectName), ...codes].join(' ').toLowerCase();
 }
 
-function generalised(wholeRoot: string, objectName: string | undefined): string {
+/** A root's words, without its names and numbers. */
+export function generalised(wholeRoot: string, objectName: string | undefined): string {
   const root = withoutMeasures(wholeRoot.slice(0, 2 * MAX_CAUSE_LENGTH))
     .replace(/ \((?:get|put|post|patch|delete) .*\)$/, '')
     .replace(REST_OF_FIELDS, '$1')
     .replace(/(?<=namespaces? )"?[a-z\d-]+"?|https?:\/\/[^\s"]+|\d+(?:\.\d+){3}/g, '…');
   return (objectName ? withoutName(root, objectName) : root)
-    .replace(/[\w./-]+/g, (word) =>
-      /\d.*[-/]|[-/].*\d|-.*-|^(?=.*\d.*\d)\w{8,}$/.test(word) || (objectName && word.startsWith(`${objectName}-`))
-        ? '…'
-        : word,
-    )
+    .replace(WORD, (word) => (/\d.*[-/]|[-/].*\d|-.*-|^(?=.*\d.*\d)\w{8,}$/.test(word) ? '…' : word))
     .replace(/(?<!(?:code|status|Code|…)[ :=]{0,3}\d*)\d+/g, '#')
     .slice(0, MAX_CAUSE_LENGTH);
 }

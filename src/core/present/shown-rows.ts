@@ -161,7 +161,7 @@ export class ShownRows {
     if (kind === RowKind.Shutdown) return `${words[0]} shutdown lines`;
     const starts = [this.first[row]];
     while (starts.length < repeats) starts.push(this.#nextRepeat[starts[starts.length - 1]]);
-    const isOneThing = kind !== RowKind.Companions && kind !== RowKind.Outage;
+    const isOneThing = ![RowKind.Companions, RowKind.Outage, RowKind.Burst].includes(kind);
     const endOf = cycle === NONE ? undefined : (start: number): number => cycles.last[cycles.ofRecord[start]];
     const pace = describePace(this.describer, starts, this.#last[row], isOneThing && !isWave, endOf);
     return [...(isOneThing ? words : [counted(this.records[row], 'record')]), pace].join(' ').trimEnd();

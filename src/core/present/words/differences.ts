@@ -24,6 +24,8 @@ export interface Difference {
   readonly value: string;
   readonly offset: number;
   readonly pieces: readonly Piece[];
+  /** It stands for all in its text that only changed places. */
+  readonly isMove?: boolean;
 }
 
 /** Every difference between two records that counts, with any that breaks a habit first. */
@@ -81,19 +83,31 @@ function within(old: PiecedPart, now: PiecedPart): Difference[] {
   if (!changes) return [fromFirstDifference(old, now)];
 
   const differences: Difference[] = [];
+  const moves: Difference[] = [];
   let at = 0;
   let gone: Piece[] = [];
   for (const [index, { added, removed, value }] of changes.entries()) {
     if (removed) gone = value;
     if (added || (removed && !changes[index + 1]?.added)) {
-      differences.push(stretch(now, at, added ? value.length : 0, gone));
+      const difference = stretch(now, at, added ? value.length : 0, gone);
+      const isMove = (!added || gone.length === 0) && occursAsOften(value, old, now);
+      if (isMove) moves.push({ ...difference, old: '', now: '', isMove });
+      else differences.push(difference);
       gone = [];
     }
     if (!removed) at += value.length;
   }
-  return differences.filter(({ pieces, old }) =>
+  const news = differences.filter(({ pieces, old }) =>
     pieces.length > 0 ? pieces.some(({ isNoisy }) => !isNoisy) : old !== '',
   );
+  return news.length > 0 ? news : moves.slice(0, 1);
+}
+
+/** Whether both texts have each of some pieces equally often, so that these were neither added nor removed. */
+function occursAsOften(pieces: readonly Piece[], old: PiecedPart, now: PiecedPart): boolean {
+  const countIn = (part: PiecedPart, text: string): number => part.pieces.filter((each) => each.text === text).length;
+  const steady = pieces.filter(({ isNoisy }) => !isNoisy);
+  return steady.length > 0 && steady.every(({ text }) => countIn(old, text) === countIn(now, text));
 }
 
 /** The punctuation before a piece, which is all that tells `a=b` from `a!=b`. */

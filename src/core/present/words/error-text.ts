@@ -1,9 +1,11 @@
-import { isNetworkRoot, NO_FIT, REFUSAL, rootOf } from '../../meaning/causes';
+import { errorsRunTogether, isNetworkRoot, NO_FIT, REFUSAL, rootOf } from '../../meaning/causes';
 import { headOf } from './units';
 
 const GAP = '…: ';
 /** What follows a root at this length is a dump or another error. Anything shorter may be its detail. */
 const LONG_REST = 120;
+/** The root of a second error is told if it leaves this much room for the first. */
+const ROOM_FOR_FIRST = 70;
 /** A URL, a path or a qualified name that is longer than this can do without most of its parts. */
 const LONG_NAME = /(?<=^|[\s"'(=[])[\w@][\w.:/@%?&=+-]{36,}/g;
 const CALLEE = /\b(?:failed )?(?:calling|connecting to|reaching) [a-z ]*"[\w.-]+"/;
@@ -15,6 +17,15 @@ const LEADING_LINK = /^.*?: (?=.*[a-z]{2} [a-z]{2})/i;
  * room. The root may take up to `most`, and past that loses the front of its long names, then what says least.
  */
 export function shortenedError(text: string, length: number, most = length): string {
+  if (text.length <= length) return text;
+  const [first, second] = errorsRunTogether(text);
+  if (second === undefined) return shortenedChain(text, length, most);
+  const whole = `; second error: ${rootOf(second)}`;
+  const note = most - whole.length >= ROOM_FOR_FIRST ? whole : ' (+1 error)';
+  return shortenedChain(first, length - note.length, most - note.length) + note;
+}
+
+function shortenedChain(text: string, length: number, most: number): string {
   if (text.length <= length) return text;
   const root = rootOf(text);
   const start = Math.max(text.indexOf(root), 0);

@@ -16,7 +16,7 @@ import type { Describer } from './describer';
 import { describeFlapping, describeSilence } from './quiet-trouble';
 import { flagged } from './record-text';
 import { describeParting, describeStuck } from './stories';
-import { describeVariety } from './variety';
+import { describeVariety, describeWordings } from './variety';
 import { counted, formatCount, formatDuration } from './units';
 
 const SIGNALS: Readonly<Record<number, string>> = { 134: 'SIGABRT', 137: 'SIGKILL', 139: 'SIGSEGV', 143: 'SIGTERM' };
@@ -39,6 +39,8 @@ interface FindingKind<Details = unknown> {
   tellingRecord?(finding: Finding<Details>): number;
   /** It is about time passing or about a count, so no row shows it and `--follow` must. */
   readonly isInNoRow?: boolean;
+  /** Its words before the first colon are its point, and the rest only quotes a line. */
+  readonly leadsWithPoint?: boolean;
   /** Each finding is about one pod of its object. */
   readonly isAboutPods?: boolean;
 }
@@ -128,6 +130,7 @@ export const FINDING_KINDS: readonly FindingKind[] = [
   kind({
     names: ['hot-loop'],
     find: findHotLoops,
+    leadsWithPoint: true,
     isInNoRow: true,
     describe({ details: { record, times, lasted, lines } }, describer) {
       const pace = `${formatCount(times)} times in ${roughly(lasted)}`;
@@ -166,7 +169,7 @@ function inAll(group: readonly Finding[]): string {
 /** Objects are named beside it, so only the records of the first object's findings count. */
 function varietyOf(group: readonly Finding<{ worst: number }>[], describer: Describer): string {
   const records = group.flatMap(({ object, records }) => (object === group[0].object ? records : []));
-  return describeVariety(describer, records, group[0].details.worst);
+  return describeWordings(describer, group) || describeVariety(describer, records, group[0].details.worst);
 }
 
 function extentOfFailure(group: readonly Finding<FailureDetails>[], describer: Describer): string {
@@ -181,5 +184,7 @@ function extentOfFailure(group: readonly Finding<FailureDetails>[], describer: D
     : cycles === group.length
       ? ''
       : `; ${endsCycles ? `${counted(cycles, 'cycle')} failed` : `in ${counted(cycles, 'cycle')}`}${inAll(group)}${waits}`;
-  return retries + varietyOf(group, describer) + (excuse ? EXCUSES[excuse] : '');
+  // A conflict's words quote no record, so they hold for whatever its object wrote to.
+  const variety = group[0].kind === 'conflict' && group[0].object ? '' : varietyOf(group, describer);
+  return retries + variety + (excuse ? EXCUSES[excuse] : '');
 }

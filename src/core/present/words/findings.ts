@@ -1,3 +1,4 @@
+import { controllerOf } from '../../analysis/controllers';
 import type { KubeObject } from '../../analysis/kube-object';
 import { countOf, type FindingGroup } from '../../findings';
 import { type Finding, firstOf } from '../../findings/finding';
@@ -11,13 +12,18 @@ import { kindOf } from './finding-kinds';
 import { counted, formatCount, shortened } from './units';
 
 const POINT_LENGTH = 240;
+const MIN_QUOTE_LENGTH = 24;
 const MAX_NAME_LENGTH = 63;
 /** How many characters the names of a group's other objects may take. */
 const OTHERS_LENGTH = 50;
 
 /** What happened, in about `length` characters. Its root cause may take up to `most`. */
 export function pointOf(describer: Describer, finding: Finding, length = POINT_LENGTH, most = length): string {
-  return shortenedError(oneLine(describer.phrase(kindOf(finding).describe(finding, describer))), length, most);
+  const kind = kindOf(finding);
+  const text = oneLine(describer.phrase(kind.describe(finding, describer)));
+  const lead = (kind.leadsWithPoint && /^.*?: /.exec(text)?.[0]) || '';
+  const less = (room: number): number => Math.max(room - lead.length, Math.min(room, MIN_QUOTE_LENGTH));
+  return lead + shortenedError(text.slice(lead.length), less(length), less(most));
 }
 
 /** How often they happened together, with its own punctuation in front. */
@@ -70,13 +76,22 @@ export function describeGroup(describer: Describer, group: FindingGroup): string
 
 /** A group's first object, and what else has the same, by name as far as `room` goes. */
 export function describeReach(describer: Describer, group: FindingGroup, room: number): string {
-  const name = group[0].object ? nameInFinding(describer, group[0].object) : '';
+  const name = group[0].object ? nameInFinding(describer, group[0].object) : controllerIn(describer, group);
   const others = describeOthers(
     describer,
     group,
     Math.min(room - name.length - ', also  and 99 more'.length, OTHERS_LENGTH),
   );
   return [name, others].filter(Boolean).join(others.startsWith('and') ? ' ' : ', ');
+}
+
+/** `[name]`, if one controller wrote all of a group's records. */
+function controllerIn(describer: Describer, group: FindingGroup): string {
+  const { analysis } = describer;
+  const controller = controllerOf(analysis, firstOf(group[0]));
+  const isOnly = group.every(({ records }) => records.every((record) => controllerOf(analysis, record) === controller));
+  const name = isOnly ? analysis.log.tables.controllers[controller] : '';
+  return name && `[${shortened(oneLine(describer.phrase(name)), MAX_NAME_LENGTH)}]`;
 }
 
 function describeOthers(describer: Describer, [first, ...rest]: FindingGroup, room = OTHERS_LENGTH): string {
@@ -95,7 +110,8 @@ function describeOthers(describer: Describer, [first, ...rest]: FindingGroup, ro
     names.push(name);
   }
   const more = objects.length - names.length;
-  if (names.length === 0) return first.object ? `and ${formatCount(more)} more` : `also ${counted(more, 'object')}`;
+  if (names.length === 0)
+    return first.object ? `and ${formatCount(more)} more` : `partly about ${counted(more, 'object')}`;
   return `also ${names.join(', ')}${more > 0 ? ` and ${formatCount(more)} more` : ''}`;
 }
 

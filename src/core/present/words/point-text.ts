@@ -204,7 +204,8 @@ function describeValue(difference: Difference): string {
 }
 
 function describeDifference(difference: Difference): string {
-  const { key, old, now, value } = difference;
+  const { key, old, now, value, isMove } = difference;
+  if (isMove) return `${key} in another order`.trimStart();
   if (old === '' && now && now !== value) return `${key} now has ${brief(now)}`.trimStart();
   if (now === undefined) return `no ${nameOf(difference) || 'further lines'} any more`;
   return old === undefined

@@ -168,7 +168,8 @@ export function standsForOthers(
 }
 
 /** Words for a difference, to follow a `line` that does not show it. */
-export function pointedOut({ key, label, old, now, excerpt, value }: Difference, line: string): string {
+export function pointedOut({ key, label, old, now, excerpt, value, isMove }: Difference, line: string): string {
+  if (isMove) return ` (${key && `${key} `}in another order)`;
   const cut = (text: string): string => (text.length > EXCERPT_LENGTH ? `${headOf(text, EXCERPT_LENGTH)}…` : text);
   if (now === '' && old && excerpt && !line.includes(old)) return ` without ${cut(readable(old))}`;
   if (key && value.length <= EXCERPT_LENGTH) return ` ${key}=${briefValue(value) || '""'}`;

@@ -1,5 +1,7 @@
 import { NONE } from '../../analysis/kube-object';
 import { tellsTransition } from '../../analysis/transitions';
+import type { RecordField } from '../../index/record-reader';
+import { PIECE } from '../../index/record-table';
 import { builtInKind } from '../../meaning/kinds';
 import { TokenKind } from '../../syntax/tokens';
 import type { Describer } from './describer';
@@ -7,6 +9,8 @@ import type { Difference } from './differences';
 import type { PiecedPart } from './pieces';
 
 export const MAX_DIFFERENCES = 4;
+/** So many of an object's records are read for what it said between two like ones. */
+const MAX_BETWEEN = 40;
 /** Keys and labels whose value says which thing is meant. */
 const IDENTIFYING = /^(?:name|namespace|kind|component|item|object|resource)$/i;
 
@@ -37,8 +41,33 @@ export function isOneThingChanging(
     haveOneSubject(describer, before, record) &&
     // Its own words say what changed, and from what.
     !tellsTransition(log, record) &&
-    ![isRephrased, quotesAnother, namesAnother, isOfList].some((isAnother) => differences.some(isAnother))
+    ![isRephrased, quotesAnother, namesAnother, isOfList].some((isAnother) => differences.some(isAnother)) &&
+    !hasValueBetween(describer, before, record, differences)
   );
+}
+
+/** Whether the object gave one of the keys a third value since it last said what `before` does, in whatever words. */
+function hasValueBetween(
+  describer: Describer,
+  before: number,
+  record: number,
+  differences: readonly Difference[],
+): boolean {
+  const { analysis } = describer;
+  const { ofRecord } = analysis.sayings;
+  const object = analysis.objectIdOf(record);
+  const changedFields = (each: number): RecordField[] =>
+    describer.entry(each).fields.filter((field) => differences.some(({ key }) => key === field.key));
+  const ends = [before, record].flatMap(changedFields);
+  if (object === NONE || ends.length === 0) return false;
+  const isThird = ({ key, value }: RecordField): boolean => !ends.some((end) => end.key === key && end.value === value);
+  for (let each = record - 1, read = 0; each > before && read < MAX_BETWEEN; each--) {
+    if (analysis.objectIdOf(each) !== object || analysis.log.statement[each] === PIECE) continue;
+    if (ofRecord[each] === ofRecord[before]) break;
+    if (changedFields(each).some(isThird)) return true;
+    read++;
+  }
+  return false;
 }
 
 /** The cycles of a loop with no subject may each be about another thing, as may lines with ever other names in them. */

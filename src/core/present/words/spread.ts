@@ -64,7 +64,7 @@ export function spreadOfPart(describer: Describer, part: PiecedPart, peers: Peer
     }
     const own = placeIn(pieces, place);
     at += own.length;
-    const values = textsIn(describer, place, peers);
+    const values = textsIn(describer, part, place, peers);
     if (textOf(own).length > MAX_ITEM_LENGTH) {
       text += sharedTextOf(describer, part, own, values, peers, spreadOfPiece);
       variants = Math.max(variants, values.length);
@@ -142,9 +142,11 @@ function valuesIn({ analysis: { sayings } }: Describer, slot: number, peers: Pee
 }
 
 /** The same for the words of a place together with the names and counts among them. */
-function textsIn({ analysis: { log, sayings } }: Describer, place: number, peers: Peers): Sighting[] {
-  const { patterns, series } = sayings;
-  return firstSightings(peers, (record) => {
+function textsIn(describer: Describer, part: PiecedPart, place: number, peers: Peers): Sighting[] {
+  const { analysis } = describer;
+  const { log } = analysis;
+  const { patterns, series } = analysis.sayings;
+  const hashOf = (record: number): number => {
     const statement = log.statement[record];
     let hash = 0;
     for (let cell = patterns.firstVarying[statement]; cell < patterns.endVarying[statement]; cell++) {
@@ -153,7 +155,18 @@ function textsIn({ analysis: { log, sayings } }: Describer, place: number, peers
         hash = stirHigh(hash, hashOfNumber(series.valueOf(record, cell)));
     }
     return hash;
-  });
+  };
+  const texts = firstSightings(peers, hashOf);
+  if (!peers.hasSeveralObjects || texts.length > MAX_COMPARED) return texts;
+  // Every object's own name has one value. Among texts that differ anyway, each name is another text.
+  const hasOwnName = ({ record }: Sighting): boolean =>
+    placeIn(piecesIn(describer, part, record), place).some((piece) => piece.hasOwnName);
+  const named = new Set(texts.filter(hasOwnName).map(({ value }) => value));
+  const firstNamesake = (record: number): number =>
+    analysis.objects.resolver.named(analysis.objectOf(record)?.name ?? '', undefined)?.id ?? 0;
+  return firstSightings(peers, (record) =>
+    named.has(hashOf(record)) ? stirHigh(hashOf(record), firstNamesake(record)) : hashOf(record),
+  );
 }
 
 function firstSightings({ sample: records }: Peers, valueOf: (record: number) => number): Sighting[] {

@@ -1,3 +1,6 @@
+import type { Finding } from '../../findings/finding';
+import { errorsRunTogether, generalised, networkCauseOf } from '../../meaning/causes';
+import { rootOfEntry } from '../../meaning/failures';
 import type { Form } from '../../patterns/forms';
 import { withoutMeasures } from '../../syntax/tokens';
 import type { Describer } from './describer';
@@ -10,6 +13,18 @@ const NOUNS = /^(?:namespace|lease|file|secret|configmap|volume|claim|resource|s
 /** What differs between retries and names nothing: a number, an address, a generated name, a URL's query. */
 const FLEETING =
   /^[^a-z]*$|…|^[\d.:>-]+[a-zµ]{0,2}$|-[b-df-hj-np-tv-xz24-9]{5}$|[?&]\w+=|\d{6}|^(?=.*\d.*\d)[\w-]{20,}$/i;
+
+/** One cause, such as a server that does not answer, can be put in several ways, or come with a second error. Empty if a group has only one. */
+export function describeWordings(describer: Describer, group: readonly Finding<{ worst: number }>[]): string {
+  const isNetwork = networkCauseOf(group[0].cause) !== undefined;
+  const wordingOf = ({ details, object }: (typeof group)[number]): string => {
+    const entry = describer.entry(details.worst);
+    const { length: errors } = errorsRunTogether(describer.headline(entry));
+    return `${errors} ${isNetwork ? generalised(rootOfEntry(entry), object?.name) : ''}`;
+  };
+  const { size } = new Set(group.slice(0, MAX_TEXTS).map(wordingOf));
+  return size > 1 ? `, in ${formatCount(size)}${group.length > MAX_TEXTS ? '+' : ''} wordings` : '';
+}
 
 /** For like records that name different things: how many, and which. Empty if they all name the same. */
 export function describeVariety(describer: Describer, records: readonly number[], told: number): string {
