@@ -111,6 +111,20 @@ describe("a collector's layout", () => {
     assert.match(printed([folderOf(files)]), /^FAILING.*ledger is locked/);
   });
 
+  it('takes plain text for a log where its path says so', () => {
+    const paths = ['a/logs/cook-0.txt', 'a/cook-0-logs.txt', 'a/cook-0/app/log', 'a/describe/cook-0.txt'];
+    assert.deepEqual(
+      paths.map((path) => contentOf(path, Buffer.from('no soup\n'))),
+      ['log', 'log', 'log', 'text'],
+    );
+  });
+
+  it('finds a copy among many logs with one banner', () => {
+    const logs = times(30, (n) => [[`${n}.log`, ['Welcome', klog(n, 'tick')]]]);
+    const { components } = jsonOf(folderOf({ ...Object.fromEntries(logs), 'copy.log': logs[29][1] }));
+    assert.equal(components.length, 30);
+  });
+
   it('keeps the same few words of two loose files', () => {
     assert.equal(jsonOf(folderOf({ 'cook.log': 'no soup\n', 'waiter.log': 'no soup\n' })).components.length, 2);
   });

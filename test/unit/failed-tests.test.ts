@@ -48,6 +48,19 @@ describe('failed tests', () => {
 
   it("are read from Ginkgo's text, once each", () => assert.deepEqual(read(GINKGO), [BREAD]));
 
+  it("are read from Ginkgo 1's text", () => {
+    const title = ['• Failure [12.3 seconds]', 'Kitchen', '/src/k.go:10', '  bakes bread [It]', '  /src/k.go:12'];
+    assert.deepEqual(read([...title, '', '  the oven is cold', '', '  /src/k.go:20', '-'.repeat(30)]), [
+      ['Kitchen bakes bread', 'the oven is cold'],
+    ]);
+  });
+
+  it('include a package that does not build', () => {
+    assert.deepEqual(read(['# kitchen', 'oven.go:3:1: undefined: gas', 'FAIL\tkitchen [build failed]']), [
+      ['kitchen [build failed]', 'oven.go:3:1: undefined: gas'],
+    ]);
+  });
+
   it('are read from JUnit', () => assert.deepEqual(read(JUNIT), [BREAD]));
 
   it("are read from Ginkgo's JSON", () => {

@@ -27,7 +27,7 @@ const COLLECTOR_PATH =
 const COLLECTOR_ERROR =
   /^(?:unable to retrieve container logs for |Error from server|(?:Create log request|Request log) error: ).*\s*$/;
 const STAMP_PATH = /(?:^|\/)(?:timestamp|metadata\.(?:yaml|json))$/;
-const LOG_PATH = /\.(?:log|out)(?:[.-][\w.-]+)?$/i;
+const LOG_PATH = /\.(?:log|out)(?:[.-][\w.-]+)?$|\/log$|[/_.-]logs(?:\.txt)?$|\/logs[/_-][^/]+\.txt$/i;
 const TEXT_PATH = /(?:\.txt|(?:^|\/)[^./]*(?:log|output|stdout|stderr)[^./]*)$/i;
 const YAML_START = /^(?:---\s*\n)?(?:- )?(?:action|apiVersion|count|deprecatedCount|eventTime|items|kind|metadata):/;
 const OBJECT_WORDS = /involvedObject|regarding|containers|nodeInfo|kubelet|ClusterOperator/;

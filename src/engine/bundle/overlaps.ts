@@ -4,8 +4,6 @@ import type { Member } from './members';
 import { forEachLine, type Range, readRange } from './ranges';
 
 const MAX_FIRST_LINE = 1 << 14;
-/** Thousands of logs can begin with one banner, so this much of each is compared in memory first. */
-const START_BYTES = 1 << 10;
 const COMPARED_BYTES = 1 << 20;
 /** A line that recurs says little of where a capture began, and each try costs a read. */
 const MAX_TRIES = 8;
@@ -43,41 +41,41 @@ export function withoutOverlaps(logs: readonly Member[]): Distinct {
 }
 
 function compareAll(group: readonly Member[], state: Map<Member, Member | undefined>, areLoose: boolean): void {
-  const starts = new Map(group.map((log) => [log, readRange(log.range, 0, START_BYTES).toString('latin1')]));
-  const byFirstLine = new Map<string, Member[]>();
-  for (const [log, start] of starts)
-    if (!areLoose || log.range.size >= MIN_COPY_BYTES || HAS_TIME.test(start))
-      ensure(byFirstLine, firstLineOf(log.range), () => []).push(log);
-  const lengths = new Set([...byFirstLine.keys()].map(({ length }) => length));
-  for (const log of group) {
+  const openings = new Map(group.map((log) => [log, openingOf(log.range)]));
+  const byOpening = new Map<string, Member[]>();
+  for (const [log, opening] of openings)
+    if (!areLoose || log.range.size >= MIN_COPY_BYTES || HAS_TIME.test(opening))
+      ensure(byOpening, opening, () => []).push(log);
+  const lengths = new Set([...byOpening.keys()].map(({ length }) => length));
+  for (const [log, opening] of openings) {
     if (!state.get(log)) continue;
-    const tries = new Map<string, number>();
-    forEachLine(log.range, (bytes, start, end, position) => {
-      if (!lengths.has(end - start)) return;
-      const line = bytes.toString('latin1', start, end);
-      const others = byFirstLine.get(line);
-      if (
-        !others ||
-        (position > 0 && !HAS_TIME.test(line)) ||
-        tries.set(line, (tries.get(line) ?? 0) + 1).get(line)! > MAX_TRIES
-      )
-        return;
-      const here = readRange(log.range, position, START_BYTES).toString('latin1');
-      for (const other of others) {
-        const start = starts.get(other)!;
-        if (!here.startsWith(start) && !start.startsWith(here)) continue;
-        const rest = log.range.size - position;
-        if (other === log || !state.get(other) || !agree(log.range, position, other.range)) continue;
-        if (other.range.size <= rest) state.set(other, undefined);
+    const misses = new Map<string, number>();
+    const compareAt = (position: number, key: string): void => {
+      for (const other of byOpening.get(key) ?? []) {
+        if (other === log || !state.get(other)) continue;
+        if (misses.get(key) === MAX_TRIES) return;
+        if (!agree(log.range, position, other.range)) misses.set(key, (misses.get(key) ?? 0) + 1);
+        else if (other.range.size <= log.range.size - position) state.set(other, undefined);
         else if (position > 0 && position < state.get(log)!.range.size)
           state.set(log, { ...log, range: { ...log.range, size: position }, continuedBy: other.name });
       }
+    };
+    compareAt(0, opening);
+    forEachLine(log.range, (bytes, start, end, position) => {
+      if (position === 0 || !lengths.has(end - start)) return;
+      const line = bytes.toString('latin1', start, end);
+      if (HAS_TIME.test(line)) compareAt(position, line);
     });
   }
 }
 
-function firstLineOf(range: Range): string {
-  return readRange(range, 0, MAX_FIRST_LINE).toString('latin1').split('\n', 1)[0];
+/** Up to the end of its first line with a time, since thousands of logs can begin with one banner. */
+function openingOf(range: Range): string {
+  const text = readRange(range, 0, MAX_FIRST_LINE).toString('latin1');
+  const time = text.search(HAS_TIME);
+  if (time < 0) return text.slice(0, MIN_COPY_BYTES);
+  const end = text.indexOf('\n', time);
+  return end < 0 ? text : text.slice(0, end);
 }
 
 /** Whether `other` is what `range` holds from a position on, as far as both go. */

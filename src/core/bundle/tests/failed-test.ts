@@ -46,6 +46,10 @@ export const FAILURE_MARKS = [
   '[INTERRUPTED]',
   '[ABORTED]',
   'test timed out',
+  ' Failure [',
+  ' Failure in Spec ',
+  ' Panic [',
+  '[build failed]',
 ];
 
 /** One failure is often in a console's output and in a report too. The one that knows its time is kept. */

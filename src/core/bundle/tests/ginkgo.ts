@@ -1,7 +1,11 @@
 import { type Found, messageOf } from './failed-test';
 
 const STATES = '(?:FAILED|PANICKED!?|TIMEDOUT|INTERRUPTED|ABORTED)';
-const HEADER = new RegExp(`^\\s*(?:[•+] |(?<suite>\\[\\w+\\]) )\\[${STATES}\\] \\[(?<seconds>[\\d.]+) seconds\\]`);
+/** Ginkgo 1 marks neither its message nor its time. */
+const OLD_MARK = '(?<old>[•+](?:!|\\.{3})? (?:Failure|Panic|Timeout)(?: in Spec \\w+ \\(\\w+\\))?)';
+const HEADER = new RegExp(
+  `^\\s*(?:(?:[•+] |(?<suite>\\[\\w+\\]) )\\[${STATES}\\]|${OLD_MARK}) \\[(?<seconds>[\\d.]+) seconds\\]`,
+);
 const MESSAGE = new RegExp(`^\\s*\\[${STATES}\\] (?!in \\[)(.*)`);
 const PLACE = /^\s*In \[[^\]]+\] at: /;
 const SEPARATOR = /^\s*-{30}\s*$/;
@@ -24,7 +28,7 @@ export function specNameOf(text: string): string {
 
 export function readGinkgoText(lines: readonly string[]): Found[] {
   return lines.flatMap((header, at): Found[] => {
-    const { suite, seconds } = (header.includes(' seconds]') && HEADER.exec(header)?.groups) || {};
+    const { suite, old, seconds } = (header.includes(' seconds]') && HEADER.exec(header)?.groups) || {};
     if (seconds === undefined) return [];
     let end = at + 1;
     while (end < lines.length && !SEPARATOR.test(lines[end]) && !HEADER.test(lines[end])) end++;
@@ -51,7 +55,7 @@ export function readGinkgoText(lines: readonly string[]): Found[] {
     return [
       {
         name: name || suite,
-        message: messageOf(said),
+        message: messageOf(old ? block.slice(title.length).filter((line) => !SOURCE_PATH.test(line)) : said),
         from: to - 1000 * Number(seconds),
         to,
         hasZone: false,

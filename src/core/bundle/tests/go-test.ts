@@ -8,6 +8,7 @@ const FRAME = /^\s*(?:=== |--- |(?:PASS|FAIL|ok)\b)/;
 /** What `t.Log` and `t.Error` write, and the lines that go on from it. */
 const SAID = /^\s+\S+\.go:\d+: ?/;
 const GOES_ON = /^(?: {8}|\s*\t)/;
+const BUILD_FAILED = /^FAIL\s+(\S+) \[build failed\]/;
 const TIMED_OUT = /^panic: test timed out after /;
 const TESTIFY_ERROR = /^\s*Error: *\t/;
 const ASSERTS = /\b(?:want(?:ed)?|got|expected)\b/i;
@@ -48,6 +49,7 @@ export function readGoTestText(lines: readonly string[]): Found[] {
   const tests: Found[] = [];
   const saidBy = new Map<string, string[]>();
   let said: string[] = [];
+  let compilerSaid = '';
   for (const [at, line] of lines.entries()) {
     const [, , failed] = FAIL.exec(line) ?? [];
     const name = failed ?? SWITCH.exec(line)?.[1];
@@ -55,6 +57,10 @@ export function readGoTestText(lines: readonly string[]): Found[] {
     else if (FRAME.test(line)) said = [];
     else said.push(line);
     if (failed) tests.push({ name, message: '', line: at + 1, ...NO_TIMES });
+    if (line.startsWith('# ')) compilerSaid = lines[at + 1] ?? '';
+    const [, unbuilt] = BUILD_FAILED.exec(line) ?? [];
+    if (unbuilt)
+      tests.push({ name: `${unbuilt} [build failed]`, message: messageOf([compilerSaid]), line: at + 1, ...NO_TIMES });
     if (!TIMED_OUT.test(line) || !lines[at + 1]?.includes('running tests:')) continue;
     for (let next = at + 2, running; (running = /^\s+(\S+) \(/.exec(lines[next] ?? '')); next++)
       tests.push({ name: running[1], message: line.slice('panic: '.length), line: at + 1, ...NO_TIMES });
