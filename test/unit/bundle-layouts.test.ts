@@ -3,7 +3,7 @@ import { dump } from 'js-yaml';
 import { stampIn } from '../../src/core/bundle/collection-time';
 import { contentOf } from '../../src/core/bundle/contents';
 import { stemOf } from '../../src/core/bundle/layouts';
-import { type Files, jsonOf, listOf, pod, printed, unready, warning } from '../support/bundles';
+import { type Files, jsonOf, listOf, loopfold, pod, printed, unready, warning } from '../support/bundles';
 import { failure, iso, klog, reconcile, text, times } from '../support/lines';
 import { scratchFolder } from '../support/scratch';
 
@@ -104,6 +104,16 @@ describe("a collector's layout", () => {
     assert.match(printed([write('dump.txt', stream.join(''))]), /^FAILING {2}cook: ImagePullBackOff/);
     write('snapshot/pods.json', `# Kept for a test\n\n${listOf([pod('cook-0', pulling)])}`);
     assert.match(printed([pathOf('snapshot')]), /^FAILING {2}cook: ImagePullBackOff/);
+  });
+
+  it('is cut at markers that end in spaces', () => {
+    const files = { 'demo/cook-0/logs.txt': section('cook-0', broken).replaceAll('====\n', '====  \n') };
+    assert.equal(jsonOf(folderOf(files)).components[0].name, 'demo/cook-0/app');
+  });
+
+  it('is refused with the name of its only file, if that cannot be parsed', () => {
+    const folder = folderOf({ 'pods.json': listOf([pod('cook-0')]).slice(0, -40) });
+    assert.match(loopfold([folder]).stderr, /pods\.json cannot be read/);
   });
 
   it('does not take a pod for gone whose log the API served', () => {

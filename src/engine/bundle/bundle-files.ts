@@ -81,8 +81,8 @@ export class BundleFiles {
   }
 
   /** For a bundle in which nothing could be judged. */
-  refuse(): never {
-    const [damage] = this.damages;
+  refuse(unparsed: readonly Damage[] = []): never {
+    const [damage] = [...this.damages, ...unparsed];
     throw new Refusal(
       damage
         ? oneLine(`${damage.file || this.name} cannot be read: ${damage.reason}`)

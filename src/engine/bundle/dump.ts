@@ -2,8 +2,9 @@ import { DUMP_SECTION } from '../../core/bundle/contents';
 import type { Container } from '../../core/bundle/layouts';
 import { forEachLine, type Range } from './ranges';
 
-const MARKER = /==== (START|END) logs for container (\S+) of pod ([^/\s]+)\/(\S+) ====\r?$/;
+const MARKER = /==== (START|END) logs for container (\S+) of pod ([^/\s]+)\/(\S+) ====\s*$/;
 const EQUALS = '='.charCodeAt(0);
+const SPACE = ' '.charCodeAt(0);
 const MAX_MARKER_BYTES = DUMP_SECTION.length + 500;
 
 /** A container's log, or with no `section`, what stands between two of them. */
@@ -25,7 +26,9 @@ export function splitDump(range: Range): DumpPart[] {
   let lines = 0;
   forEachLine(range, (bytes, start, end, position) => {
     lines++;
-    if (bytes[end - 2] !== EQUALS) return;
+    let last = end - 1;
+    while (last > start && bytes[last] <= SPACE) last--;
+    if (bytes[last] !== EQUALS) return;
     const from = Math.max(start, end - MAX_MARKER_BYTES);
     const marker = MARKER.exec(bytes.toString('latin1', from, end));
     if (!marker) return;

@@ -99,7 +99,7 @@ export class BundleReader {
     const { state, collection, plans } = await this.survey();
     const tests = only === undefined ? await this.#failedTests() : [];
     if ([plans, tests, state.pods, state.warnings, state.reports].every(({ length }) => length === 0))
-      this.files.refuse();
+      this.files.refuse(this.#damages);
     const options = { ...wanted, logsReach: collection.logsReach, near: collection.time, spans: spansOf(tests) };
     const digests = await this.#digests(
       plans.filter(({ name }) => name === (only ?? name)),

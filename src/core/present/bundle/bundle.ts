@@ -144,7 +144,7 @@ function logFindingsOf(
   const backingOff = new Map<string, BundleFinding[]>();
   const own = components.flatMap((plan, component) =>
     (plan.digest?.findings ?? []).map((finding): BundleFinding => {
-      const complaint = isWrong(finding) ? complaintIn(finding) : undefined;
+      const complaint = !plan.place && isWrong(finding) ? complaintIn(finding) : undefined;
       if (!complaint || listed.has(`${complaint.namespace}/${complaint.pod}`))
         return { ...judge(plan, finding), component };
       const told = { ...finding, component };

@@ -33,7 +33,10 @@ export class StatusTeller {
     const why =
       said?.text ??
       this.#text(
-        tellingLineOf(ending?.message ?? '') || own || (standing === 'over' ? '' : event?.message) || trouble.message,
+        tellingLineOf(this.mask(ending?.message ?? '')) ||
+          own ||
+          (standing === 'over' ? '' : event?.message) ||
+          trouble.message,
       );
     const state = [kind === 'restart' ? 'restarted' : oneLine(reason), ending && describeEnding(ending)]
       .filter(Boolean)
