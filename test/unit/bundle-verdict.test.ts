@@ -188,6 +188,20 @@ describe("a bundle's verdict", () => {
     assert.match(verdict(log(2, 'pods "soup" is forbidden: exceeded quota')), /^SUSPECT/);
   });
 
+  it("takes the scheduler's word only for a namespace whose pods were not collected", () => {
+    const noFit = (namespace: string) => ({
+      [logPath('scheduler-0')]: [
+        klog(0, 'tick'),
+        klog(
+          590,
+          `"Unable to schedule pod; no fit; waiting" pod="${namespace}/cook-0" err="0/2 nodes are available: 2 Insufficient cpu."`,
+        ),
+      ],
+    });
+    assert.match(verdict(noFit('annex'), [pod('scheduler-0')]), /^SUSPECT.*Insufficient cpu/);
+    assert.match(verdict(noFit('demo')), /^QUIET/);
+  });
+
   it('keeps the start of a long refusal', () => {
     const rules = times(12, (n) => `rule number ${n} is not kept by it`).join(', ');
     const refusal = `pods "soup" is forbidden: breaks the house policy "strict": ${rules}`;

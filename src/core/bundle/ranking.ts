@@ -27,11 +27,15 @@ export function judgeByHealth(
   state: ClusterState,
   plans: readonly ComponentPlan[],
 ): (plan: ComponentPlan, finding: ToldFinding) => ToldFinding {
-  const healthOf = healthFinder(state, plans);
+  const namespaces = new Set(state.pods.map(({ namespace }) => namespace));
+  const healthOf = healthFinder(state, plans, namespaces);
+  // Of a namespace whose pods were not collected, only the scheduler can tell that one fits no node.
+  const isOnlyWord = ({ object, point }: ToldFinding): boolean =>
+    object !== undefined && / nodes are available: /.test(point) && !namespaces.has(object.key.split('/').at(-2) ?? '');
   return (plan, finding) => {
     if (!isWrong(finding)) return finding;
     const [health, { impact }] = [healthOf(plan), finding];
-    if (health === 'unknown' || health === 'unwell') return finding;
+    if (health === 'unknown' || health === 'unwell' || (health !== 'gone' && isOnlyWord(finding))) return finding;
     // A crash that the log goes on from is told by the restart that followed it.
     if (health === 'unseen' && (impact !== 'process' || isFailing(finding)))
       return impact === 'none' ? { ...finding, severity: isFailing(finding) ? 'warning' : 'info' } : finding;
@@ -45,10 +49,10 @@ export function judgeByHealth(
 
 /** A component that is no pod runs on a node, so it is as well as the nodes are. */
 function healthFinder(
-  { pods, reports }: ClusterState,
+  { reports }: ClusterState,
   plans: readonly ComponentPlan[],
+  namespaces: ReadonlySet<string>,
 ): (plan: ComponentPlan) => Health {
-  const namespaces = new Set(pods.map(({ namespace }) => namespace));
   const nodes = reports.filter(({ kind }) => kind === 'Node');
   const untold = plans.filter(({ place }) => place).length >= WHOLE_CLUSTER ? 'unseen' : 'unknown';
   const ofNodes = nodes.length === 0 ? untold : nodes.every(isReady) ? 'well' : 'unwell';
