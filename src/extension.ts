@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { registerCluster } from './editor/cluster';
 import { CollapsedFiles } from './editor/collapsed-files';
+import { registerComparing } from './editor/comparing';
 import { CondensedView } from './editor/condensed-view';
 import { FileMemory } from './editor/file-memory';
 import { registerFilters } from './editor/filters';
@@ -58,6 +59,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerViewColours(documents),
     registerViewLinks(places, condensed),
     registerNavigation(places, condensed, scratch),
+    registerComparing(places, condensed, scratch),
     registerSourceFiles(),
     registerFilters(places, condensed),
     registerTimeline(extensionUri, places, condensed),

@@ -48,7 +48,7 @@ async function main(options: Options): Promise<void> {
     !(options.follows && streams.length < inputs.length) && !streams.some(({ isOpen }) => isOpen);
   let wasOver = isOver();
   let views = (await session.update())!;
-  await applyBaseline(views, options, rulebook, (path) => openBaseline(path, options, profiles, progress));
+  views = await applyBaseline(views, options, rulebook, (path) => openBaseline(path, options, profiles, progress));
   progress.end();
   if (!isLive || wasOver) {
     const view = await viewOf(views);

@@ -1,6 +1,7 @@
-import { posix } from 'node:path';
+import { posix, sep } from 'node:path';
 import * as vscode from 'vscode';
 import type { BundlePart } from '../engine/protocol';
+import type { BaselineAddress } from '../engine/baseline-source';
 
 export const LOG_LANGUAGE = 'loopfold';
 export const VIEW_LANGUAGE = 'loopfold-view';
@@ -18,6 +19,20 @@ export interface Address {
   readonly document?: string;
   /** Tells apart streams, also those from before a reload, and names the capture. */
   readonly stream?: number;
+  /** The good run. With one, this is a comparison: a view of its own, beside the log's plain one. */
+  readonly baseline?: BaselineAddress;
+}
+
+/** Whether `address` is a comparison, and `file` is a file of one of its runs. */
+export function isComparisonOf({ baseline, paths, document }: Address, file: Address): boolean {
+  if (!baseline || file.baseline) return false;
+  if (file.document) return file.document === document;
+  const roots = 'path' in baseline ? [...paths, baseline.path] : paths;
+  return file.paths.length === 1 && roots.some((root) => (file.paths[0] + sep).startsWith(root + sep));
+}
+
+export function titleOf({ name, baseline }: Address): string {
+  return baseline ? `${name} vs ${baseline.name}` : name;
 }
 
 export function addressOf(uri: vscode.Uri): Address {
@@ -32,7 +47,7 @@ export type ViewAddress = { readonly log: Address } & (
 
 /** The manifest gives documents their language by these endings. */
 export function condensedUri(log: Address): vscode.Uri {
-  return viewUri(`${log.name} (condensed)`, { log });
+  return viewUri(`${titleOf(log)} (condensed)`, { log });
 }
 
 export function rawLinesUri(log: Address, name: string, file: number, window: number): vscode.Uri {

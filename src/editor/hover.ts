@@ -7,7 +7,7 @@ import type { Summaries } from './summaries';
 
 /** How much of a long line goes to the worker on either side of the cursor. */
 const REACH = 100_000;
-const LINKED_COMMANDS = ['loopfold.openDecoded', 'loopfold.compare'];
+const LINKED_COMMANDS = ['loopfold.openDecoded', 'loopfold.compare', 'loopfold.compareWithCounterpart'];
 
 /** Gives a summary in full, decodes what is under the cursor, and opens the whole decoded record on request. */
 export function registerHover(places: Places, scratch: ScratchDocuments, summaries: Summaries): vscode.Disposable {
@@ -29,6 +29,8 @@ export function registerHover(places: Places, scratch: ScratchDocuments, summari
         `[Open ${hover.isCut ? 'the whole ' : ''}decoded record](${commandLink('openDecoded', log.key, record)})`,
       ];
       if (hover.canCompare) links.push(`[Compare with previous cycle](${commandLink('compare', log.key, record)})`);
+      if (hover.isInCycle && log.address.baseline)
+        links.push(`[Compare with the other run's cycle](${commandLink('compareWithCounterpart', log.key, record)})`);
       const actions = new vscode.MarkdownString(links.join(' · '));
       actions.isTrusted = { enabledCommands: LINKED_COMMANDS };
       const [place, fields] = [hover.place, hover.markdown].map((markdown) => new vscode.MarkdownString(markdown));

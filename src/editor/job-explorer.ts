@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { TreeIcon } from '../core/present/tree-node';
 import type { TreeEntry } from '../engine/queries';
+import { isComparisonOf, uriOfTab, VIEW_SCHEME } from './addresses';
 import { nameOf } from './log-name';
 import type { Logs } from './logs';
 import { inert, quietly } from './messages';
@@ -27,6 +28,12 @@ const ICONS: Record<TreeIcon, readonly [icon: string, colour?: string]> = {
   runs: ['sync'],
   line: ['dash'],
   page: ['ellipsis'],
+  differences: ['git-compare'],
+  new: ['diff-added'],
+  missing: ['diff-removed'],
+  value: ['diff-modified'],
+  rate: ['dashboard'],
+  outcome: ['milestone'],
 };
 
 const REMINDER_DELAY = 1000;
@@ -43,6 +50,7 @@ export interface ExplorerNode extends TreeEntry {
 
 /** The sidebar of the verdict, findings, jobs and other objects, for the active log. */
 export function registerJobExplorer(logs: Logs): vscode.Disposable {
+  let explored: OpenLog | undefined;
   const changed = new vscode.EventEmitter<void>();
   let reminder: NodeJS.Timeout | undefined;
   /** The editor drops a refresh that comes while it first fills the tree, so one is repeated until it asks for the root. */
@@ -55,18 +63,18 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
     onDidChangeTreeData: changed.event,
     async getChildren(parent) {
       if (!parent) clearTimeout(reminder);
-      const log = parent?.log ?? logs.active;
+      const log = parent?.log ?? explored;
       const items = await quietly(log?.ask('filteredTree', log.options, parent?.path ?? []));
       return items?.map((item) => ({ ...item, log: log! }));
     },
-    getTreeItem({ log, path, label, description, tooltip, icon, bookmark, object, expansion }) {
+    getTreeItem({ log, path, label, description, tooltip, icon, bookmark, object, difference, expansion }) {
       const item = new vscode.TreeItem(inert(label), EXPANSIONS[expansion]);
       const [name, colour] = ICONS[icon];
       item.id = JSON.stringify([log.key, ...path]);
       item.description = inert(description);
       item.tooltip = tooltip;
       item.iconPath = new vscode.ThemeIcon(name, colour ? new vscode.ThemeColor(colour) : undefined);
-      item.contextValue = object && 'object';
+      item.contextValue = difference === undefined ? object && 'object' : 'difference';
       if (bookmark)
         item.command = { command: 'loopfold.reveal', title: 'Reveal the line', arguments: [log.key, bookmark] };
       return item;
@@ -80,7 +88,7 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
     view.message = log && inert([nameOf(log), message].filter(Boolean).join(' · '));
   };
   const update = (): void => {
-    const log = logs.active;
+    const log = (explored = toExplore(logs.active, explored));
     const current = [
       log,
       log?.status,
@@ -102,5 +110,18 @@ export function registerJobExplorer(logs: Logs): vscode.Disposable {
     refresh();
   };
   update();
-  return vscode.Disposable.from(changed, view, logs.onDidChangeActive(update));
+  return vscode.Disposable.from(
+    changed,
+    view,
+    logs.onDidChangeActive(update),
+    logs.onDidChange(({ log }) => log === explored && update()),
+    vscode.window.onDidChangeActiveTextEditor(update),
+  );
+}
+
+/** A comparison stays while the file of one of its runs is in front, since its differences lead there. */
+function toExplore(active: OpenLog | undefined, before: OpenLog | undefined): OpenLog | undefined {
+  const inFront = uriOfTab(vscode.window.tabGroups.activeTabGroup.activeTab);
+  if (!active || !before || before.closed.signal.aborted || inFront?.scheme === VIEW_SCHEME) return active;
+  return isComparisonOf(before.address, active.address) ? before : active;
 }

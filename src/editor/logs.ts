@@ -36,7 +36,10 @@ export class Logs implements vscode.Disposable {
       vscode.window.tabGroups.onDidChangeTabs(review),
       vscode.window.tabGroups.onDidChangeTabGroups(review),
       vscode.workspace.onDidOpenTextDocument(review),
-      vscode.workspace.onDidChangeTextDocument((event) => this.existing(event.document.uri, false)?.noteEdit(event)),
+      vscode.workspace.onDidChangeTextDocument((event) => {
+        for (const log of this.#logs.values())
+          if (log.sourceUri?.toString() === event.document.uri.toString()) log.noteEdit(event);
+      }),
       vscode.workspace.onDidChangeConfiguration((event) => {
         const affectsProfiles = event.affectsConfiguration('loopfold.profiles');
         if (affectsProfiles) forgetWarnings();

@@ -44,14 +44,7 @@ export function registerNavigation(
       const { log, record } = await places.current(key, linked);
       const comparison =
         record === undefined ? 'Put the cursor on a cycle first.' : await log.ask('compare', log.options.zone, record);
-      if (typeof comparison === 'string') return hint(comparison);
-      const { title, before, after } = comparison;
-      await vscode.commands.executeCommand(
-        'vscode.diff',
-        scratch.create('previous cycle', before),
-        scratch.create('this cycle', after),
-        title,
-      );
+      await scratch.compare(comparison, 'previous cycle', 'this cycle');
     }),
     command('reveal', async (key: unknown, linked: unknown) => {
       const { log, record } = await places.current(key, linked);

@@ -180,7 +180,7 @@ export class OpenLog {
   }
 
   #start(): void {
-    const { name, paths, bundle } = this.address;
+    const { name, paths, bundle, baseline } = this.address;
     this.stopped = undefined;
     this.progress = 0;
     let arrive: () => void;
@@ -191,6 +191,7 @@ export class OpenLog {
         name,
         paths,
         bundle,
+        baseline,
         follows: this.isFollowed,
         capture: this.capture,
         profiles: profiles(),

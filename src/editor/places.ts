@@ -35,12 +35,13 @@ export class Places {
 
   /** The source line itself where the editor can show it, else the same line in a window of raw lines. */
   target(log: OpenLog, { path, size, line, name, file, window }: Location): vscode.Location {
-    const source = log.address.document ? log.sourceUri : path === undefined ? undefined : vscode.Uri.file(path);
+    const isDocument = !!log.address.document && path === undefined;
+    const source = isDocument ? log.sourceUri : path === undefined ? undefined : vscode.Uri.file(path);
     const document = source && openDocument(source);
     // A followed file runs ahead of the editor's copy of it.
     const canShow = document
       ? line < document.lineCount && size <= MAX_DOCUMENT_BYTES
-      : !log.address.document && size <= MAX_BYTES_WORTH_OPENING;
+      : !isDocument && size <= MAX_BYTES_WORTH_OPENING;
     if (source && canShow) return new vscode.Location(source, new vscode.Position(line, 0));
     return new vscode.Location(
       rawLinesUri(log.address, name, file, window.window),

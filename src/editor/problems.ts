@@ -45,6 +45,8 @@ export function registerProblems(places: Places): vscode.Disposable {
 
   return places.logs.onDidChange(({ log, event }) => {
     if ((event !== 'analysed' && event !== 'options') || log.closed.signal.aborted) return;
+    // The log's plain view has the same findings.
+    if (log.address.baseline) return;
     if (!updates.has(log)) updates.set(log, watch(log));
     void updates.get(log)!();
   });

@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import type { CycleDiff } from '../core/present/comparison';
+import { hint } from './messages';
 
 const SCHEME = 'loopfold-text';
 
@@ -19,6 +21,13 @@ export class ScratchDocuments implements vscode.Disposable {
     const query = String(++this.#count);
     this.#texts.set(query, text);
     return vscode.Uri.from({ scheme: SCHEME, path: `/${title.replaceAll('/', '∕')}`, query });
+  }
+
+  /** Opens two cycles in the diff editor, or says why there are none. */
+  async compare(diff: CycleDiff | string, beforeName: string, afterName: string): Promise<void> {
+    if (typeof diff === 'string') return hint(diff);
+    const sides = [this.create(beforeName, diff.before), this.create(afterName, diff.after)];
+    await vscode.commands.executeCommand('vscode.diff', ...sides, diff.title);
   }
 
   dispose(): void {

@@ -40,20 +40,24 @@ export class Bookmarks {
 
   /** The empty line after a file's last line break counts to its last record. */
   atLine(file: number, line: number): Bookmark | undefined {
-    return this.of(this.#recordAt(file, line));
+    return this.of(recordAtLine(this.#log, file, line));
   }
 
   /** Throws if the bookmark was made for another text. */
   recordOf(bookmark: string): number {
     const [edition, file, line] = bookmark.split(':');
-    const record = edition === this.#edition ? this.#recordAt(Number(file), Number(line)) : NONE;
+    const record = edition === this.#edition ? recordAtLine(this.#log, Number(file), Number(line)) : NONE;
     if (record === NONE) throw new Outdated();
     return record;
   }
 
-  #recordAt(fileNumber: number, line: number): number {
-    const file = this.#log.files.at(fileNumber);
-    const segment = file && line <= file.lineCount ? file.table.segmentAtLine(line) : NONE;
-    return segment < 0 ? NONE : this.#log.recordAt(fileNumber, segment);
+  owns(bookmark: string): boolean {
+    return bookmark.startsWith(`${this.#edition}:`);
   }
+}
+
+export function recordAtLine(log: Log, fileNumber: number, line: number): number {
+  const file = log.files.at(fileNumber);
+  const segment = file && line <= file.lineCount ? file.table.segmentAtLine(line) : NONE;
+  return segment < 0 ? NONE : log.recordAt(fileNumber, segment);
 }

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../core/limits';
 import type { Rulebook } from '../core/meaning/profiles/rulebook';
 import type { FilterTools, LogViews } from '../core/present/log-views';
+import { BaselineSource } from './baseline-source';
 import { type OpenedPart, openPart } from './bundle/parts';
 import { EditorText } from './inputs/editor-text';
 import { FileChanged } from './inputs/file-source';
@@ -16,7 +17,7 @@ import { throttled } from './progress';
 import { Queries } from './queries';
 import { reasonOf } from './reason';
 import { compilePattern, loadRulebook } from './rules';
-import { Session } from './session';
+import { Session, type Snapshot } from './session';
 import { SnapshotGate } from './snapshot-gate';
 
 /** How long a filter works before it lets other questions in. */
@@ -36,6 +37,7 @@ export class LogService implements WorkerFunctions {
   /** Set while the log is part of a bundle. */
   #part: OpenedPart | undefined;
   #profiles: readonly unknown[] = [];
+  #baseline: BaselineSource | undefined;
   #mustReopen = false;
   #queries: Queries | undefined;
   #updating: Promise<void> = Promise.resolve();
@@ -116,6 +118,7 @@ export class LogService implements WorkerFunctions {
     await this.#updating;
     this.#poller.cancel();
     this.#closeSession();
+    this.#baseline?.dispose();
   }
 
   /** Updates run one at a time. */
@@ -131,10 +134,9 @@ export class LogService implements WorkerFunctions {
         if (reopens) this.#closeSession();
         this.#session ??= await this.#open();
         if (this.#session.rulebook !== this.#rulebook) this.#session = this.#session.withRulebook(this.#rulebook);
-        const views = await this.#session.update();
-        hasChanged = views !== undefined;
-        if (views) this.#part?.judge?.(views);
-        if (views) this.#publish(views, true);
+        const snapshot = await this.#read(this.#session);
+        hasChanged = snapshot !== undefined;
+        if (snapshot) this.#publish(snapshot, true);
         else this.#keepAnalysis();
       } catch (error) {
         // A file that changes under a read is simply read again, and questions wait for that.
@@ -148,6 +150,15 @@ export class LogService implements WorkerFunctions {
     }));
   }
 
+  /** Undefined if nothing has changed. */
+  async #read(session: Session): Promise<Snapshot | undefined> {
+    const { baseline } = this.#setup;
+    this.#baseline ??= baseline && (await BaselineSource.open(baseline, this.#rulebook, this.#part?.member));
+    const views = await session.update();
+    const snapshot = views && session.snapshotOf(this.#part?.judge?.(views) ?? views);
+    return this.#baseline ? this.#baseline.update(snapshot, session.rulebook) : snapshot;
+  }
+
   #closeSession(): void {
     if (this.#session?.inputs[0] !== this.#text) this.#session?.dispose();
     this.#part?.dispose();
@@ -158,7 +169,7 @@ export class LogService implements WorkerFunctions {
     const { name, paths, follows, capture, bundle } = this.#setup;
     this.#lineCount = Infinity;
     const onProgress = throttled((fraction) => this.#host.progress(fraction));
-    const onPreview = (views: LogViews): void => this.#publish(views, false);
+    const onPreview = (views: LogViews): void => this.#publish(this.#session!.snapshotOf(views), false);
     if (bundle) {
       const part = (this.#part = await openPart(paths, bundle, this.#profiles, onProgress));
       return new Session(part.inputs, this.#rulebook, {
@@ -172,19 +183,18 @@ export class LogService implements WorkerFunctions {
     return new Session(inputs, this.#rulebook, { notes, onProgress, onPreview });
   }
 
-  #publish(views: LogViews, isComplete: boolean): void {
+  #publish(snapshot: Snapshot, isComplete: boolean): void {
+    const { views, edition, files } = snapshot;
     const { totals } = views.summary;
-    const { inputs, edition } = this.#session!;
     if (isComplete) {
       this.#isLive ||= !this.#text && totals.lines > this.#lineCount;
       this.#lineCount = totals.lines;
     }
-    const files = inputs.map(({ path, source }) => ({ path, size: source.size }));
-    this.#queries = new Queries({ views, edition, files }, () => this.#filterTools());
+    this.#queries = new Queries(snapshot, () => this.#filterTools());
     if (!this.#isLive) this.#queries.warmUp();
     this.#gate.open(this.#queries);
     const verdict = isComplete ? views.whole().verdict : undefined;
-    const [fileCount, isLive, missing] = [inputs.length, this.#isLive, this.#missing()];
+    const [fileCount, isLive, missing] = [files.length, this.#isLive, this.#missing()];
     this.#host.changed((this.#status = { edition, totals, verdict, fileCount, isComplete, isLive, missing }));
   }
 

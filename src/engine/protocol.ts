@@ -1,6 +1,7 @@
 import type { Verdict } from '../core/findings/verdict';
 import type { Totals } from '../core/present/totals';
 import type { BundleQueries } from './bundle/bundle-queries';
+import type { BaselineAddress } from './baseline-source';
 import type { Queries } from './queries';
 
 /** What is shown of a bundle: itself, or as one ordinary log, all its logs or those of one component. */
@@ -19,6 +20,7 @@ export interface WorkerSetup {
   readonly profiles: readonly unknown[];
   /** The file that keeps a stream's bytes. What it already holds is the stream's start. */
   readonly capture?: string;
+  readonly baseline?: BaselineAddress;
 }
 
 export interface LogStatus {

@@ -14,7 +14,10 @@ import { type LineSummary, summariesFor } from '../core/present/line-summaries';
 import { decodedDocument, hoverMarkdown } from '../core/present/hover';
 import type { FilterTools, LogViews } from '../core/present/log-views';
 import { escapeMarkdown } from '../core/present/markdown';
-import { compareWithPrevious, type Comparison } from '../core/present/comparison';
+import { Refusal } from '../core/limits';
+import { Baseline } from '../core/present/baseline/baseline';
+import { compareAtDifference, compareWithLikest, type Runs } from '../core/present/baseline/counterpart';
+import { compareWithPrevious, type CycleDiff } from '../core/present/comparison';
 import { step, stepToFinding, type StepTarget } from '../core/present/navigation';
 import { briefVerdict, verdictSentence } from '../core/present/words/verdict';
 import { rawWindow, windowOf } from '../core/present/raw-lines';
@@ -23,15 +26,9 @@ import { recordsIn, type TimelineData, type TimelineQuery, type TimeRange } from
 import { filterValue, Tree } from '../core/present/tree';
 import { childrenAt, type TreeItem } from '../core/present/tree-node';
 import type { View } from '../core/present/view';
-import { type Bookmark, Bookmarks } from './bookmarks';
-
-/** One published analysis of a log. */
-export interface Snapshot {
-  readonly views: LogViews;
-  readonly edition: string;
-  /** For each file: where the editor can find its lines, and its whole size, of which a preview has read less. */
-  readonly files: readonly { readonly path: string | undefined; readonly size: number }[];
-}
+import type { BaselineAddress } from './baseline-source';
+import { type Bookmark, Bookmarks, Outdated } from './bookmarks';
+import type { Snapshot } from './session';
 
 type Bookmarked<T> = T & { readonly bookmark: Bookmark | undefined };
 export type PageLine = Bookmarked<CondensedLine>;
@@ -89,6 +86,8 @@ export class Queries {
   readonly #views: LogViews;
   readonly #files: Snapshot['files'];
   readonly #bookmarks: Bookmarks;
+  /** For the lines of the other log that this one is compared with. Its files are numbered after this one's. */
+  readonly #good: Queries | undefined;
   readonly #tools: () => FilterTools;
   #filtered:
     { readonly key: string; readonly view: Promise<View>; rows?: { detail: Detail; rows: CondensedRows } } | undefined;
@@ -99,10 +98,11 @@ export class Queries {
   #applied: { readonly key: string; readonly view: View } | undefined;
 
   /** `tools` is called for each new filter, and may cancel the one before. */
-  constructor({ views, edition, files }: Snapshot, tools: () => FilterTools) {
+  constructor({ views, edition, files, good }: Snapshot, tools: () => FilterTools) {
     this.#views = views;
     this.#files = files;
     this.#bookmarks = new Bookmarks(views.analysis.log, edition);
+    this.#good = good && new Queries(good, tools);
     this.#tools = tools;
   }
 
@@ -137,10 +137,17 @@ export class Queries {
   }
 
   locate(bookmark: Bookmark): Location {
-    return this.#locate(this.#bookmarks.recordOf(bookmark));
+    if (!this.#good?.owns(bookmark)) return this.#locate(this.#bookmarks.recordOf(bookmark));
+    const location = this.#good.locate(bookmark);
+    return { ...location, file: this.#files.length + location.file };
+  }
+
+  owns(bookmark: Bookmark): boolean {
+    return this.#bookmarks.owns(bookmark);
   }
 
   objectAt(bookmark: Bookmark): string | undefined {
+    if (this.#good?.owns(bookmark)) return undefined;
     const object = this.#views.analysis.objectOf(this.#bookmarks.recordOf(bookmark));
     return object && filterValue(object);
   }
@@ -150,17 +157,26 @@ export class Queries {
     bookmark: Bookmark,
     lineText: string,
     column: number,
-  ): { place: string; markdown: string; isCut: boolean; canCompare: boolean } | undefined {
+  ): { place: string; markdown: string; isCut: boolean; canCompare: boolean; isInCycle: boolean } | undefined {
+    if (this.#good?.owns(bookmark)) return this.#good.hover(zone, bookmark, lineText, column);
     const { log, cycles, loops } = this.#views.analysis;
     const record = this.#bookmarks.recordOf(bookmark);
     const entry = log.entry(record);
     if (entry.format === 'text' && !entry.body && !entry.isCut) return undefined;
     const { markdown, cut } = hoverMarkdown(entry, lineText, column);
-    const canCompare = cycles.ofRecord[record] !== NONE && loops.previous[cycles.ofRecord[record]] !== NONE;
-    return { place: escapeMarkdown(this.#annotations(zone).placeOf(record)), markdown, isCut: cut, canCompare };
+    const isInCycle = cycles.ofRecord[record] !== NONE;
+    const canCompare = isInCycle && loops.previous[cycles.ofRecord[record]] !== NONE;
+    return {
+      place: escapeMarkdown(this.#annotations(zone).placeOf(record)),
+      markdown,
+      isCut: cut,
+      canCompare,
+      isInCycle,
+    };
   }
 
   decoded(bookmark: Bookmark): string {
+    if (this.#good?.owns(bookmark)) return this.#good.decoded(bookmark);
     const entry = this.#views.analysis.log.entry(this.#bookmarks.recordOf(bookmark));
     return (
       printable(decodedDocument(entry)) +
@@ -183,7 +199,7 @@ export class Queries {
   tree(zone: Zone, path: readonly string[], view = this.#views.whole(zone)): TreeEntry[] {
     return childrenAt(new Tree(view, this.#objectIndex()).root(), path).map(({ record, ...item }) => ({
       ...item,
-      bookmark: this.#bookmarks.of(record),
+      bookmark: this.#bookmarkOf(record, item.isGood),
     }));
   }
 
@@ -212,6 +228,7 @@ export class Queries {
   }
 
   async page(options: ViewOptions, wanted: WantedPage, isLive: boolean): Promise<Page> {
+    if (typeof wanted === 'string' && this.#good?.owns(wanted)) return this.page(options, 0, isLive);
     const wantedRecord = typeof wanted === 'number' ? NONE : this.#bookmarks.recordOf(wanted);
     const view = await this.#view(options);
     const cache = this.#filtered;
@@ -231,6 +248,7 @@ export class Queries {
   }
 
   rawLines(file: number, window: number): PageLine[] {
+    if (this.#good && file >= this.#files.length) return this.#good.rawLines(file - this.#files.length, window);
     return this.#bookmarked(rawWindow(this.#views.analysis.log, file, window));
   }
 
@@ -241,7 +259,7 @@ export class Queries {
     target: StepTarget,
     direction: 1 | -1,
   ): Promise<Bookmark | undefined> {
-    const origin = from === undefined ? NONE : this.#bookmarks.recordOf(from);
+    const origin = this.#originOf(from);
     return this.#bookmarks.of(step(await this.#viewUnder(options), this.#objectIndex(), origin, target, direction));
   }
 
@@ -251,13 +269,42 @@ export class Queries {
     from: number | Bookmark | undefined,
     direction: 1 | -1,
   ): Promise<{ finding: number; count: number; bookmark: Bookmark } | undefined> {
-    const origin = typeof from === 'string' ? { record: this.#bookmarks.recordOf(from) } : { finding: from ?? NONE };
+    const origin = typeof from === 'string' ? { record: this.#originOf(from) } : { finding: from ?? NONE };
     const found = stepToFinding(await this.#viewUnder(options), origin, direction);
     return found && { ...found, bookmark: this.#bookmarks.of(found.record)! };
   }
 
-  compare(zone: Zone, bookmark: Bookmark): Comparison | string {
+  compare(zone: Zone, bookmark: Bookmark): CycleDiff | string {
+    if (this.#good?.owns(bookmark)) return this.#good.compare(zone, bookmark);
     return compareWithPrevious(this.#views.whole(zone).describer, this.#bookmarks.recordOf(bookmark));
+  }
+
+  /** Names what comes before a record's cycle as the good run. Throws if nothing does. */
+  splitAt(bookmark: Bookmark): BaselineAddress {
+    if (this.#good?.owns(bookmark)) throw new Refusal('that line is in the good log');
+    const { split } = Baseline.before(this.#views, this.#bookmarks.recordOf(bookmark));
+    const { file, line } = this.#locate(split!);
+    return { name: `before ${this.#views.whole().describer.placeOf(split!)}`, file, line };
+  }
+
+  /** The cycles of a difference, by its number; or a record's cycle beside the other run's likest. */
+  counterpart(zone: Zone, at: number | Bookmark): CycleDiff | string {
+    const { baseline, summary, analysis } = this.#views;
+    if (!baseline) return 'This log is not being compared with a good run.';
+    const { split } = baseline;
+    const good = this.#good ?? this;
+    const runs: Runs = {
+      good: { describer: good.#views.whole(zone).describer, from: 0, to: split ?? good.#views.analysis.log.count },
+      bad: { describer: this.#views.whole(zone).describer, from: split ?? 0, to: analysis.log.count },
+    };
+    if (typeof at === 'number') {
+      const difference = summary.comparison?.differences.at(at);
+      if (!difference) throw new Outdated();
+      return compareAtDifference(runs, difference);
+    }
+    if (this.#good?.owns(at)) return compareWithLikest(runs, 'good', good.#bookmarks.recordOf(at));
+    const record = this.#bookmarks.recordOf(at);
+    return compareWithLikest(runs, record < runs.bad.from ? 'good' : 'bad', record);
   }
 
   /** `bookmarks` has one for each record that the data names. */
@@ -312,8 +359,17 @@ export class Queries {
   #bookmarked(lines: readonly CondensedLine[]): PageLine[] {
     return lines.map((line) => ({
       ...line,
-      bookmark: line.role === 'page' ? undefined : this.#bookmarks.of(line.record),
+      bookmark: line.role === 'page' ? undefined : this.#bookmarkOf(line.record, line.isGood),
     }));
+  }
+
+  #bookmarkOf(record: number | undefined, isGood = false): Bookmark | undefined {
+    return ((isGood && this.#good) || this).#bookmarks.of(record);
+  }
+
+  /** A line of the other log stands before all of this one's. */
+  #originOf(bookmark: Bookmark | undefined): number {
+    return bookmark === undefined || this.#good?.owns(bookmark) ? NONE : this.#bookmarks.recordOf(bookmark);
   }
 
   #annotations(zone: Zone): Annotations {

@@ -23,6 +23,16 @@ export interface SessionOptions {
   readonly onPreview?: (views: LogViews) => void;
 }
 
+/** One published analysis of a log. */
+export interface Snapshot {
+  readonly views: LogViews;
+  readonly edition: string;
+  /** For each file: where the editor can find its lines, and its whole size, of which a preview has read less. */
+  readonly files: readonly { readonly path: string | undefined; readonly size: number }[];
+  /** The other log that it is compared with. */
+  readonly good?: Snapshot;
+}
+
 /** Keeps the index and the analysis of one or more inputs up to date. */
 export class Session {
   /** Names the text that is read. An append keeps it, and any other change gives a new one. */
@@ -65,6 +75,14 @@ export class Session {
     const views = analyse(files, notes, this.#options.logsReach);
     this.#notes = notes.join();
     return views;
+  }
+
+  snapshotOf(views: LogViews): Snapshot {
+    return {
+      views,
+      edition: this.edition,
+      files: this.inputs.map(({ path, source }) => ({ path, size: source.size })),
+    };
   }
 
   /** Takes the inputs over, with all that they have kept, to read them afresh by other rules. */

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { Baseline } from '../../src/core/present/baseline/baseline';
 import { overviewOf } from '../../src/core/present/overview';
 import { analyse, summaryOf } from '../support/analyse';
 import { jsonOf, listOf, logPath, loopfold, pod, printed, tarOf, unready } from '../support/bundles';
@@ -15,9 +16,7 @@ interface Difference {
 }
 
 function compared(good: string[], bad: string[]) {
-  const views = analyse(bad);
-  views.compareWith('good.log', analyse(good).portrait());
-  return views;
+  return analyse(bad).comparedWith(new Baseline('good.log', analyse(good)));
 }
 
 const differences = (good: string[], bad: string[]) =>

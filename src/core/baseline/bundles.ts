@@ -1,4 +1,4 @@
-import type { ComponentPlan } from '../bundle/components';
+import type { ComponentPlan, LogPart } from '../bundle/components';
 import { workloadOf } from '../bundle/layouts';
 import type { BundleFinding } from '../bundle/ranking';
 import { ensure } from '../bytes/tables';
@@ -6,7 +6,7 @@ import { isFailing, isWrong } from '../findings/finding';
 import type { Bundle, Component } from '../present/bundle/bundle';
 import { comparePortraits, type Comparison } from './compare';
 import { byLikelihood, type Difference, Weight } from './difference';
-import { joinPortraits, type Portrait, type Spot } from './portrait';
+import { joinPortraits, type Portrait, type Spot, sumOf } from './portrait';
 
 /** What a component is, whichever pod, node or namespace it runs in. */
 function roleOf({ place, name }: ComponentPlan): string {
@@ -18,6 +18,20 @@ function roleOf({ place, name }: ComponentPlan): string {
   return place.container && place.pod.startsWith(`${place.container}-`)
     ? place.container
     : `${workloadOf(place.pod).replace(/-?\d+\b/g, '')}/${place.container}`;
+}
+
+/** The good bundle's component in the role of the bad one's of that name. Of replicas, the one that logs the most. */
+export function counterpartOf<Plan extends ComponentPlan<LogPart & { range: { size: number } }>>(
+  name: string,
+  bad: readonly ComponentPlan[],
+  good: readonly Plan[],
+): Plan | undefined {
+  const own = bad.find((plan) => plan.name === name);
+  const isOnlyOne = [good, bad].every((plans) => new Set(plans.map(roleOf)).size === 1);
+  const sizeOf = ({ parts }: Plan): number => sumOf(parts, ({ range }) => range.size);
+  return good
+    .filter((plan) => isOnlyOne || (own && roleOf(plan) === roleOf(own)))
+    .sort((a, b) => sizeOf(b) - sizeOf(a))[0];
 }
 
 function byRole({ components }: Bundle, isOnlyOne: boolean): Map<string, Component[]> {

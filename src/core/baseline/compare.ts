@@ -10,6 +10,8 @@ import { findValues } from './value-differences';
 export interface Comparison {
   /** What the good run is called. */
   readonly name: string;
+  /** Where the good run is the log's own start: the first record after it. */
+  readonly split?: number;
   /** The likeliest cause first. */
   readonly differences: readonly Difference[];
   /** The causes of the failures that the good run has too. */

@@ -4,6 +4,7 @@ import type { Source } from '../bundle/cluster-state';
 export interface Spot extends Source {
   readonly record: number;
   readonly elapsed: number;
+  readonly isInCycle?: boolean;
   /** In a bundle: the name of its component. */
   readonly component?: string;
 }

@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analysis';
-import type { KubeObject } from '../analysis/kube-object';
+import { type KubeObject, NONE } from '../analysis/kube-object';
 import type { Spot } from './portrait';
 
 /** In a log without times, a record stands for this long. */
@@ -37,12 +37,13 @@ export class Stretch {
   }
 
   spotOf(record: number): Spot {
-    const { log } = this.analysis;
+    const { log, cycles } = this.analysis;
     return this.placed({
       record,
       file: log.fileOf(record).name,
       line: log.lineOf(record) + 1,
       elapsed: this.elapsedAt(record),
+      isInCycle: cycles.ofRecord[record] !== NONE,
     });
   }
 

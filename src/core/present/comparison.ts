@@ -10,10 +10,19 @@ import { counted, formatCount } from './words/units';
 const MAX_COMPARED_RECORDS = 5000;
 const NOISE_HEADING = 'Values that change nearly every time, shown above as <*>:';
 
-export interface Comparison {
+/** Two cycles, for the diff editor. */
+export interface CycleDiff {
   readonly title: string;
   readonly before: string;
   readonly after: string;
+}
+
+/** A record of a cycle, with its telling parts first. */
+export interface Said {
+  readonly record: number;
+  readonly level: string;
+  readonly logger: string | undefined;
+  readonly parts: readonly PiecedPart[];
 }
 
 interface Side {
@@ -24,21 +33,26 @@ interface Side {
 }
 
 /** A record's cycle beside the one before it: all that they say, then their noise. */
-export function compareWithPrevious(describer: Describer, record: number): Comparison | string {
+export function compareWithPrevious(describer: Describer, record: number): CycleDiff | string {
   const { cycles, loops } = describer.analysis;
   const cycle = cycles.ofRecord[record];
   if (cycle === NONE) return 'This line is in no reconcile cycle.';
   const previous = loops.previous[cycle];
   if (previous === NONE) return 'This is the first cycle of its object in the log.';
-  const [before, after] = [previous, cycle].map((each) => sideOf(describer, each));
-  const label = (each: number): string =>
-    `${describer.times.of(cycles.first[each])} ${describer.placeOf(cycles.first[each])}`.trim();
+  const [before, after] = [previous, cycle].map((each) => sideOf(saidIn(describer, each)));
   const name = describer.analysis.objectOf(cycles.first[cycle])?.name ?? 'cycle';
-  return {
-    title: oneLine(`${name}: ${label(previous)} ↔ ${label(cycle)} (${outcomeOf(before, after)})`),
-    before: textOf(before),
-    after: textOf(after),
-  };
+  return diffOf(`${name}: ${labelOf(describer, previous)} ↔ ${labelOf(describer, cycle)}`, before, after);
+}
+
+export function labelOf(describer: Describer, cycle: number): string {
+  const first = describer.analysis.cycles.first[cycle];
+  return `${describer.times.of(first)} ${describer.placeOf(first)}`.trim();
+}
+
+export function diffOf(title: string, before: Side, after: Side, heading = NOISE_HEADING): CycleDiff {
+  const textOf = ({ lines, noise }: Side): string =>
+    [...lines, ...(noise.length > 0 ? ['', heading, ...noise] : []), ''].join('\n');
+  return { title: oneLine(`${title} (${outcomeOf(before, after)})`), before: textOf(before), after: textOf(after) };
 }
 
 function outcomeOf(before: Side, after: Side): string {
@@ -56,21 +70,22 @@ function differing(before: string[], after: string[]): number {
   return Math.max(total('added'), total('removed'));
 }
 
-function textOf({ lines, noise }: Side): string {
-  return [...lines, ...(noise.length > 0 ? ['', NOISE_HEADING, ...noise] : []), ''].join('\n');
-}
-
-function sideOf(describer: Describer, cycle: number): Side {
+/** By default, one record more than is compared, to show that there are more. */
+export function saidIn(describer: Describer, cycle: number, most = MAX_COMPARED_RECORDS + 1): Said[] {
   const { cycles } = describer.analysis;
-  const records = cycles.recordsFrom(cycles.first[cycle], MAX_COMPARED_RECORDS + 1);
-  const said = new Map<string, { level: string; noise: string[] }[]>();
-  for (const record of records.slice(0, MAX_COMPARED_RECORDS)) {
+  return Array.from(cycles.recordsFrom(cycles.first[cycle], most), (record) => {
     const entry = describer.entry(record);
     const { level = '', logger } = entry;
     const telling = describer.tellingFields(entry, describer.analysis.objectOf(record));
     const isContext = ({ index, key }: PiecedPart): number =>
       Number(index >= 0 && !isErrorKey(key) && !telling.includes(entry.fields[index]));
-    const parts = describer.pieces(record).toSorted((a, b) => isContext(a) - isContext(b));
+    return { record, level, logger, parts: describer.pieces(record).toSorted((a, b) => isContext(a) - isContext(b)) };
+  });
+}
+
+export function sideOf(records: readonly Said[]): Side {
+  const said = new Map<string, { level: string; noise: string[] }[]>();
+  for (const { level, logger, parts } of records.slice(0, MAX_COMPARED_RECORDS)) {
     const noise: string[] = [];
     const text = [...parts.map((part) => withoutNoise(part, noise)), logger && `logger=${logger}`]
       .filter(Boolean)

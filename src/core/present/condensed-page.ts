@@ -1,6 +1,7 @@
 import { NONE } from '../analysis/kube-object';
 import { oneLine } from '../syntax/payloads/printable';
 import { counted } from './words/units';
+import { comparedLog, withBothRuns } from './baseline/in-editor';
 import { type CondensedLine, type CondensedRows, plainLine } from './condensed';
 import { overviewOf, shortPlace, untoldNotes, WIDTH } from './overview';
 import type { View } from './view';
@@ -38,7 +39,7 @@ export function condensedPage(
   const notes = untoldNotes(view);
   return [
     ...wrapped(verdict),
-    ...overview,
+    ...withBothRuns(comparedLog(view), overview),
     plainLine(''),
     ...top,
     ...(body.length > 0 ? body : [plainLine('No records.')]),
@@ -49,7 +50,7 @@ export function condensedPage(
 
 /** A file's name can hold anything, so only its known text can find it in a line. */
 function withPlace({ describer }: View, line: CondensedLine): CondensedLine {
-  if (line.record === NONE || line.role === 'page' || line.role === 'more') return line;
+  if (line.place || line.isGood || line.record === NONE || line.role === 'page' || line.role === 'more') return line;
   const whole = oneLine(describer.placeOf(line.record));
   const place = [whole, shortPlace(whole)].find((text) => `  ${line.text}  `.includes(`  ${text}  `));
   if (!place) return line;

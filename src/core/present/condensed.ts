@@ -17,6 +17,10 @@ export interface CondensedLine {
   readonly accents?: readonly Accent[];
   /** For a finding's lines: its number in the order that findings are listed. */
   readonly finding?: number;
+  /** For a difference's lines: its number. */
+  readonly difference?: number;
+  /** Whether `record` is the good run's. */
+  readonly isGood?: boolean;
   /** The part of the text that names the record's file and line. */
   readonly place?: { readonly start: number; readonly end: number };
 }

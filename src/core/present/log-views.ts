@@ -1,11 +1,10 @@
 import { Analysis } from '../analysis/analysis';
-import type { Log } from '../analysis/log';
-import { comparePortraits } from '../baseline/compare';
+import { Log } from '../analysis/log';
 import type { Portrait, Spot } from '../baseline/portrait';
 import { Stretch } from '../baseline/stretch';
 import { withUsualSunk } from '../baseline/usual';
 import { findAll } from '../findings';
-import { Refusal } from '../limits';
+import type { Baseline } from './baseline/baseline';
 import { portraitOf } from './baseline/portraying';
 import { Describer } from './words/describer';
 import type { Zone } from './words/times';
@@ -30,19 +29,16 @@ export interface FilterTools {
 /** One analysed state of a log: where every view starts. */
 export class LogViews {
   readonly analysis: Analysis;
-  summary: LogSummary;
+  readonly summary: LogSummary;
+  readonly baseline: Baseline | undefined;
   readonly #plainViews = new Map<Zone, View>();
 
-  constructor(log: Log, notes: readonly string[] = []) {
-    this.analysis = new Analysis(log);
-    const totals = totalsOf(this.analysis);
-    const isUnknown = totals.records > totals.blanks && totals.formats.text === totals.records;
-    const formatNote = isUnknown ? ['no line is in a format that Loopfold knows, so all are shown as text'] : [];
-    this.summary = {
-      totals,
-      findings: findAll(this.analysis, FINDERS),
-      notes: [...notes, ...log.assumptions, ...formatNote],
-    };
+  /** Analyses a log, or takes over what is known of one. */
+  constructor(source: Log | Pick<LogViews, 'analysis' | 'summary' | 'baseline'>, notes: readonly string[] = []) {
+    const isNew = source instanceof Log;
+    this.analysis = isNew ? new Analysis(source) : source.analysis;
+    this.summary = isNew ? summaryOf(this.analysis, notes) : source.summary;
+    this.baseline = isNew ? undefined : source.baseline;
   }
 
   /** What the records from `from` up to `to` are like, for a comparison. */
@@ -54,25 +50,16 @@ export class LogViews {
     );
   }
 
-  /** From now on, every view leads with how the log differs from a good run. */
-  compareWith(name: string, good: Portrait, masksSecrets = false, from?: number): void {
-    const comparison = comparePortraits(name, good, this.portrait(masksSecrets, from));
-    this.summary = {
-      ...this.summary,
-      comparison,
-      findings: withUsualSunk(this.summary.findings, comparison.usualCauses),
-    };
-    this.#plainViews.clear();
+  /** The same log, with every view led by how it differs from a good run. */
+  comparedWith(baseline: Baseline, masksSecrets = false): LogViews {
+    const comparison = baseline.compare(this, masksSecrets);
+    const findings = withUsualSunk(this.summary.findings, comparison.usualCauses);
+    return this.with({ comparison, findings }, baseline);
   }
 
-  /** The same with the log's own start as the good run, up to the cycle of `record`. */
-  compareWithStart(record: number, masksSecrets = false): void {
-    const { cycles, log } = this.analysis;
-    const split = cycles.first[cycles.ofRecord[record]] ?? record;
-    if (!(split > 0 && split < log.count)) throw new Refusal('there must be records both before and after the split');
-    const { describer } = this.whole();
-    const name = `what came before ${describer.times.of(split) || describer.placeOf(split)}`;
-    this.compareWith(name, this.portrait(masksSecrets, 0, split), masksSecrets, split);
+  /** Other views of the same analysis. */
+  with(changes: Partial<LogSummary>, baseline = this.baseline): LogViews {
+    return new LogViews({ analysis: this.analysis, summary: { ...this.summary, ...changes }, baseline });
   }
 
   /** The whole log, unfiltered. */
@@ -100,6 +87,19 @@ export class LogViews {
   }
 
   report(view: View, zone: Zone, masksSecrets: boolean, options: ReportOptions = {}): string {
-    return reportOf(view.toldBy(new Describer(this.analysis, zone, masksSecrets)), options);
+    // Differences hold text, which is masked before it is cut.
+    const summary = { ...view.summary, comparison: this.baseline?.compare(this, masksSecrets) };
+    return reportOf(view.toldBy(new Describer(this.analysis, zone, masksSecrets), summary), options);
   }
+}
+
+function summaryOf(analysis: Analysis, notes: readonly string[]): LogSummary {
+  const totals = totalsOf(analysis);
+  const isUnknown = totals.records > totals.blanks && totals.formats.text === totals.records;
+  const formatNote = isUnknown ? ['no line is in a format that Loopfold knows, so all are shown as text'] : [];
+  return {
+    totals,
+    findings: findAll(analysis, FINDERS),
+    notes: [...notes, ...analysis.log.assumptions, ...formatNote],
+  };
 }

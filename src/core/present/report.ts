@@ -32,6 +32,9 @@ export function reportOf(view: View, { isWhole = false, hiddenFields = [] }: Rep
   const { describer, shownRows } = view;
   const [, ...overview] = overviewOf(view).map(({ text }) => text);
   const head = [`### ${escapeMarkdown(verdictSentence(view))}`, codeBlock(overview.join('\n'), 'text')];
+  const differences = isWhole ? view.differences(Infinity, Infinity).slice(1) : [];
+  if (differences.length > 0)
+    head.push('#### Differences', codeBlock(differences.map(({ text }) => text).join('\n'), 'text'));
 
   const ongoing = view.findings.map(([first]) => first).filter((each) => isWrong(each) && each.standing === 'ongoing');
   const evidence: string[] = [];

@@ -1,13 +1,25 @@
+import type { Details } from '../baseline/difference';
 import type { Alarm } from '../findings/finding';
 import { oneLine } from '../syntax/payloads/printable';
 import type { State } from '../meaning/profiles/vocabulary';
 import { formatCount } from './words/units';
 
 export type TreeIcon =
-  State | Alarm | 'quiet' | 'failed-before' | 'findings' | 'kind' | 'history' | 'runs' | 'line' | 'page';
+  | State
+  | Alarm
+  | 'quiet'
+  | 'failed-before'
+  | 'findings'
+  | 'kind'
+  | 'history'
+  | 'runs'
+  | 'line'
+  | 'page'
+  | 'differences'
+  | Details['kind'];
 
 /** A node as the editor shows it. `path` finds it again in a later analysis of the same log. */
-export interface TreeItem {
+export interface TreeItem extends Pick<TreeNode, 'difference' | 'isGood'> {
   readonly path: readonly string[];
   readonly label: string;
   readonly description: string;
@@ -33,6 +45,10 @@ export interface TreeNode {
   readonly tooltip?: string;
   readonly icon: TreeIcon;
   readonly record?: number;
+  /** Whether `record` is the good run's. */
+  readonly isGood?: boolean;
+  /** The number of the difference whose cycles the node compares. */
+  readonly difference?: number;
   readonly object?: string;
   readonly children?: () => NodeList;
   readonly isOpen?: boolean;
@@ -58,7 +74,8 @@ export function childrenAt(root: NodeList, path: readonly string[]): TreeItem[] 
     const children = nodes.find((node) => node.key === key)?.children?.();
     nodes = children ? paged(children, 0, children.length) : [];
   }
-  return nodes.map(({ key, label, description = '', tooltip, icon, record, object, children, isOpen }) => ({
+  return nodes.map(({ key, label, description = '', tooltip, icon, record, object, children, isOpen, ...rest }) => ({
+    ...rest,
     path: [...path, key],
     label: oneLine(label),
     description: oneLine(description),

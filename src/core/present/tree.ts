@@ -4,6 +4,7 @@ import type { KubeObject } from '../analysis/kube-object';
 import type { Change, Lifecycle, Pod } from '../analysis/lifecycle';
 import { ensure } from '../bytes/tables';
 import type { FindingGroup } from '../findings';
+import { comparedLog, differencesNode } from './baseline/in-editor';
 import { controllersNode } from './controller-nodes';
 import { describeFilter } from './filter-line';
 import { joinPhrases } from './row-layout';
@@ -65,6 +66,7 @@ export class Tree {
         description: describeFilter(conditions),
         icon: 'info',
       },
+      differencesNode(comparedLog(this.#view)),
       ...SECTIONS.map(({ title, takes }): TreeNode | false => {
         const groups = findings.filter(([first]) => takes(first));
         return (

@@ -7,7 +7,7 @@ import { oneLine } from '../syntax/payloads/printable';
 import type { Describer } from './words/describer';
 import { counted, formatCount } from './words/units';
 import { Alarms } from './alarms';
-import { type DifferenceLine, differenceLines } from './baseline/differences';
+import { differenceLines, namesIn } from './baseline/differences';
 import { type CondensedLine, plainLine } from './condensed';
 import { ShownRows } from './shown-rows';
 import type { Condition } from '../query/filter';
@@ -62,8 +62,8 @@ export class View {
   }
 
   /** The same view in other words, such as with secrets masked. */
-  toldBy(describer: Describer): View {
-    return new View(describer, this.summary, this.conditions, this.#shown);
+  toldBy(describer: Describer, summary = this.summary): View {
+    return new View(describer, summary, this.conditions, this.#shown);
   }
 
   /** The header, what was assumed, and which filters are on and how much they hide. */
@@ -80,11 +80,11 @@ export class View {
   }
 
   /** The first `most` ways in which the log differs from its baseline, under a heading. */
-  differences(width: number, most?: number): DifferenceLine[] {
+  differences(width: number, most?: number): CondensedLine[] {
     const { comparison } = this.summary;
-    return comparison
-      ? differenceLines(comparison, ({ record }) => oneLine(this.describer.placeOf(record)), width, most)
-      : [];
+    if (!comparison) return [];
+    const { name, ...places } = namesIn(comparison, this.describer);
+    return differenceLines({ ...comparison, name }, places.bad, width, most, places.good);
   }
 
   /** The header, and every finding on a line of its own. */

@@ -25,12 +25,21 @@ export type Destination =
 export class BundleQueries implements Partial<Queries> {
   readonly #bundle: Bundle;
   readonly #members: readonly Member[];
+  /** The files of the bundle that this one is compared with. They are numbered after its own. */
+  readonly #goodMembers: readonly Member[];
   readonly #edition: string;
   readonly #readMasked: () => Promise<Bundle>;
   readonly #leads = new Leads();
   #masked: Bundle | undefined;
 
-  constructor(bundle: Bundle, members: readonly Member[], edition: string, readMasked: () => Promise<Bundle>) {
+  constructor(
+    bundle: Bundle,
+    members: readonly Member[],
+    edition: string,
+    readMasked: () => Promise<Bundle>,
+    goodMembers: readonly Member[] = [],
+  ) {
+    this.#goodMembers = goodMembers;
     this.#bundle = bundle;
     this.#members = members;
     this.#edition = edition;
@@ -42,16 +51,17 @@ export class BundleQueries implements Partial<Queries> {
     const lead = edition === this.#edition ? this.#leads.at(Number(number)) : undefined;
     if (!lead) throw new Outdated();
     if (lead === 'merged') return lead;
+    if (lead.isGood) {
+      const place = linePlaceIn(this.#goodMembers, lead.source!);
+      if (!place) throw new Outdated();
+      return this.#locate(this.#members.length + place.part, place.line);
+    }
     const component = this.#bundle.components[lead.component ?? NONE];
     const source = lead.source ?? (component.parts.length === 0 ? component.findings[0] : undefined);
     const place = source && linePlaceIn(this.#members, source);
     const member = place && this.#members[place.part];
     const part = component?.parts.findIndex(({ name }) => name === member?.name) ?? NONE;
-    if (place && member && part === NONE) {
-      const { name, range } = member;
-      const { line } = place;
-      return { file: place.part, name, path: pathOf(member), size: range.size, line, window: windowOf(line) };
-    }
+    if (place && part === NONE) return this.#locate(place.part, place.line);
     if (!component) throw new Outdated();
     const spot = place ? { part, line: place.line } : lead.time === undefined ? undefined : { time: lead.time };
     return { component: component.name, label: component.label, spot };
@@ -88,7 +98,7 @@ export class BundleQueries implements Partial<Queries> {
   }
 
   rawLines(file: number, window: number): PageLine[] {
-    const member = this.#members[file];
+    const member = this.#memberAt(file);
     const { first, end } = linesOfWindow(window);
     const lines: RawLine[] = [];
     let lineCount = 0;
@@ -122,6 +132,15 @@ export class BundleQueries implements Partial<Queries> {
   async report({ zone, detail }: ViewOptions, masksSecrets: boolean): Promise<string> {
     const bundle = masksSecrets ? (this.#masked ??= await this.#readMasked()) : this.#bundle;
     return bundleReportOf(new BundleWords(bundle, zone), detail === 'all');
+  }
+
+  #memberAt(file: number): Member {
+    return this.#members[file] ?? this.#goodMembers[file - this.#members.length];
+  }
+
+  #locate(file: number, line: number): Location {
+    const member = this.#memberAt(file);
+    return { file, name: member.name, path: pathOf(member), size: member.range.size, line, window: windowOf(line) };
   }
 
   #lines({ zone, detail }: ViewOptions): PageLine[] {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Refusal } from '../../core/limits';
-import type { Bundle } from '../../core/present/bundle/bundle';
+import { type Bundle, comparedWith } from '../../core/present/bundle/bundle';
 import { sumOf } from '../../core/present/bundle/json';
 import { throttled } from '../progress';
 import type { HostFunctions, Questions, WorkerFunctions, WorkerSetup } from '../protocol';
@@ -11,13 +11,18 @@ import type { BundleFiles } from './bundle-files';
 import { BundleQueries } from './bundle-queries';
 import { BundleReader } from './reader';
 
+interface Reading {
+  readonly bundle: Bundle;
+  readonly files: readonly BundleFiles[];
+}
+
 /** A bundle's life in its worker. It is read once, and again for other profiles. */
 export class BundleService implements WorkerFunctions {
   readonly #setup: WorkerSetup;
   readonly #host: HostFunctions;
   readonly #gate = new SnapshotGate<BundleQueries>();
   #profiles: readonly unknown[] = [];
-  #files: BundleFiles | undefined;
+  #files: readonly BundleFiles[] = [];
   #isCurrent = false;
   #updating: Promise<void> = Promise.resolve();
 
@@ -53,8 +58,8 @@ export class BundleService implements WorkerFunctions {
 
   async #update(): Promise<void> {
     await this.#gate.close();
-    this.#files?.dispose();
-    this.#files = undefined;
+    disposeOf(this.#files);
+    this.#files = [];
     try {
       const { bundle, files } = await this.#read(
         false,
@@ -62,12 +67,13 @@ export class BundleService implements WorkerFunctions {
       );
       this.#files = files;
       const edition = randomBytes(6).toString('hex');
-      this.#gate.open(new BundleQueries(bundle, files.members, edition, () => this.#readMasked()));
+      const [members, goodMembers] = files.map((each) => each.members);
+      this.#gate.open(new BundleQueries(bundle, members, edition, () => this.#readMasked(), goodMembers));
       this.#host.changed({
         edition,
         totals: sumOf(bundle.components.flatMap(({ digest }) => digest?.totals ?? [])),
         verdict: bundle.verdict,
-        fileCount: files.members.length,
+        fileCount: members.length,
         componentCount: bundle.components.length,
         isComplete: true,
         isLive: false,
@@ -82,24 +88,34 @@ export class BundleService implements WorkerFunctions {
   /** A record is masked whole, before it is cut, so a report needs the logs again. */
   async #readMasked(): Promise<Bundle> {
     const { bundle, files } = await this.#read(true, () => undefined);
-    files.dispose();
+    disposeOf(files);
     return bundle;
   }
 
-  async #read(
+  /** With a good run, that is read too, and its files follow the bundle's own. */
+  async #read(masksSecrets: boolean, onProgress: (fraction: number) => void): Promise<Reading> {
+    const { paths, baseline } = this.#setup;
+    if (!baseline || !('path' in baseline)) return this.#readOne(paths, masksSecrets, onProgress);
+    const bad = await this.#readOne(paths, masksSecrets, (share) => onProgress(share / 2));
+    try {
+      const good = await this.#readOne([baseline.path], masksSecrets, (share) => onProgress((1 + share) / 2));
+      const bundle = comparedWith(bad.bundle, { ...good.bundle, name: baseline.name });
+      return { bundle, files: [...bad.files, ...good.files] };
+    } catch (error) {
+      disposeOf(bad.files);
+      throw error;
+    }
+  }
+
+  async #readOne(
+    paths: readonly string[],
     masksSecrets: boolean,
     onProgress: (fraction: number) => void,
-  ): Promise<{ bundle: Bundle; files: BundleFiles }> {
-    const reader = await BundleReader.open(
-      this.#setup.paths,
-      { profiles: this.#profiles, threads: undefined },
-      onProgress,
-    );
+  ): Promise<Reading> {
+    const reader = await BundleReader.open(paths, { profiles: this.#profiles, threads: undefined }, onProgress);
     try {
-      return {
-        bundle: await reader.read({ masksSecrets, withLists: false, withPortrait: false }),
-        files: reader.files,
-      };
+      const withPortrait = this.#setup.baseline !== undefined;
+      return { bundle: await reader.read({ masksSecrets, withLists: false, withPortrait }), files: [reader.files] };
     } catch (error) {
       reader.files.dispose();
       throw error;
@@ -107,6 +123,10 @@ export class BundleService implements WorkerFunctions {
       await reader.rest();
     }
   }
+}
+
+function disposeOf(all: readonly BundleFiles[]): void {
+  for (const files of all) files.dispose();
 }
 
 function refuse(): never {

@@ -1,5 +1,6 @@
 import { judgeAsPartOf } from '../../core/present/bundle/component-view';
 import type { LogViews } from '../../core/present/log-views';
+import type { Membership } from '../baseline-source';
 import type { Input } from '../inputs/input';
 import type { BundlePart } from '../protocol';
 import type { SessionOptions } from '../session';
@@ -14,7 +15,8 @@ export interface OpenedPart {
   readonly inputs: readonly Input[];
   readonly reading: SessionOptions;
   /** For a component: puts an analysis in the light of its pod's status. */
-  readonly judge: ((views: LogViews) => void) | undefined;
+  readonly judge: ((views: LogViews) => LogViews) | undefined;
+  readonly member: Membership | undefined;
   /** Lets go of what was unpacked. */
   readonly dispose: () => void;
 }
@@ -39,6 +41,7 @@ export async function openPart(
       inputs,
       reading: { ...reading, onProgress: (share) => onProgress(OPENING + (1 - OPENING) * share) },
       judge: component && ((views) => judgeAsPartOf(views, component)),
+      member: component && { name: component.name, plans: (await reader.survey()).plans },
       dispose: reader.files.dispose,
     };
   } catch (error) {

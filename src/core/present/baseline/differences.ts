@@ -3,18 +3,14 @@ import { type Difference, Weight } from '../../baseline/difference';
 import type { Spot } from '../../baseline/portrait';
 import { oneLine } from '../../syntax/payloads/printable';
 import { type CondensedLine, plainLine } from '../condensed';
+import type { Describer } from '../words/describer';
 import { shortenedError } from '../words/error-text';
 import { counted, formatCount, formatDuration, listed, shortened } from '../words/units';
 
 const MESSAGE_LENGTH = 320;
 const MAX_VALUE_LENGTH = 50;
-const KIND_WIDTH = 'missing'.length;
+export const KIND_WIDTH = 'missing'.length;
 const MAX_IN_OVERVIEW = 6;
-
-/** A line about one of a comparison's differences, by its number. */
-export interface DifferenceLine extends CondensedLine {
-  readonly difference?: number;
-}
 
 /** What differs, in about `length` characters. */
 export function describeDifference({ details, count, baselineCount }: Difference, length = MESSAGE_LENGTH): string {
@@ -69,21 +65,37 @@ export function describeDifference({ details, count, baselineCount }: Difference
   }
 }
 
+function goodPlace({ line }: Spot): string {
+  return `good:${line}`;
+}
+
+/** What a log's good run is called, and a spot in either run. */
+export function namesIn(
+  { name, split }: Comparison,
+  describer: Describer,
+): { name: string } & Record<'good' | 'bad', (spot: Spot) => string> {
+  const bad = ({ record }: Spot): string => oneLine(describer.placeOf(record));
+  return split === undefined
+    ? { name, bad, good: goodPlace }
+    : { name: `${name} ${describer.times.of(split) || describer.placeOf(split)}`, bad, good: bad };
+}
+
 /** A heading, and the first `most` differences. `placeOf` names a spot of the bad run. */
 export function differenceLines(
   { name, differences }: Comparison,
   placeOf: (spot: Spot) => string,
   width: number,
   most = MAX_IN_OVERVIEW,
-): DifferenceLine[] {
+  goodPlaceOf = goodPlace,
+): CondensedLine[] {
   if (differences.length === 0) return [plainLine(`Compared with ${oneLine(name)}: no difference that matters`)];
   const shown = differences.slice(0, most);
-  const places = shown.map(({ bad, good }) => (bad ? placeOf(bad) : good ? `good:${good.line}` : ''));
+  const places = shown.map(({ bad, good }) => (bad ? placeOf(bad) : good ? goodPlaceOf(good) : ''));
   const placeWidth = Math.max(...places.map(({ length }) => length));
   const share = shown.length < differences.length ? `the first ${shown.length} of ` : '';
   return [
     plainLine(`Compared with ${oneLine(name)}: ${share}${counted(differences.length, 'difference')}`),
-    ...shown.map((difference, index): DifferenceLine => {
+    ...shown.map((difference, index): CondensedLine => {
       const {
         details: { kind },
         weight,

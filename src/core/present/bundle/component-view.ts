@@ -10,7 +10,7 @@ import type { StatusDetails } from '../words/finding-kinds';
 import type { Component } from './bundle';
 
 /** Makes a component's own log say what its bundle says: its findings weigh the same, and its pod's status joins them. */
-export function judgeAsPartOf(views: LogViews, component: Component): void {
+export function judgeAsPartOf(views: LogViews, component: Component): LogViews {
   const keyOf = ({ kind, cause, object, count }: Finding | BundleFinding): string =>
     JSON.stringify([kind, cause, object?.key, count]);
   const judged = new Map(component.findings.map((finding) => [keyOf(finding), finding]));
@@ -22,11 +22,10 @@ export function judgeAsPartOf(views: LogViews, component: Component): void {
   const ofStatus = component.findings
     .filter(({ isStatus }) => isStatus)
     .map((finding) => [statusFinding(views.analysis.log, component, finding)]);
-  views.summary = {
-    ...views.summary,
+  return views.with({
     findings: [...ofStatus, ...own].sort(([a], [b]) => byUrgency(a, b)),
     notes: [...describePod(component), ...views.summary.notes],
-  };
+  });
 }
 
 /** The first record from a time on the bundle's clock, or else the last. */

@@ -5,8 +5,8 @@ import type { BundleFinding } from '../../bundle/ranking';
 import type { TestStory } from '../../bundle/tests/stories';
 import { isWrong } from '../../findings/finding';
 import { oneLine } from '../../syntax/payloads/printable';
-import { type DifferenceLine, differenceLines } from '../baseline/differences';
-import { plainLine } from '../condensed';
+import { differenceLines } from '../baseline/differences';
+import { type CondensedLine, plainLine } from '../condensed';
 import { fitted, MAX_LINES, MAX_WIDTH, SECTIONS, verdictAccent } from '../overview';
 import { shortenedError } from '../words/error-text';
 import { severityAccent } from '../words/findings';
@@ -25,7 +25,7 @@ export interface Target {
   readonly source?: Source;
 }
 
-export interface BundleLine extends DifferenceLine {
+export interface BundleLine extends CondensedLine {
   readonly target?: Target;
 }
 
@@ -108,17 +108,22 @@ export function allBundleFindings(words: BundleWords): BundleLine[] {
   ];
 }
 
+export function targetOfSpot({ bundle }: BundleWords, spot: Spot): Target {
+  const number = bundle.components.findIndex(({ name }) => name === spot.component);
+  return targetOf({ ...spot, component: number < 0 ? undefined : number });
+}
+
+export function placeOfSpot(words: BundleWords, spot: Spot): string {
+  const { component } = targetOfSpot(words, spot);
+  return component === undefined ? words.place(spot) : shortened(words.label(component), MAX_PLACE_LENGTH);
+}
+
 function differencesOf(words: BundleWords, width: number, most?: number): BundleLine[] {
-  const { comparison, components } = words.bundle;
+  const { comparison } = words.bundle;
   if (!comparison) return [];
-  const numberOf = (spot: Spot): number => components.findIndex(({ name }) => name === spot.component);
-  const placeOf = (spot: Spot): string =>
-    numberOf(spot) < 0 ? words.place(spot) : shortened(words.label(numberOf(spot)), MAX_PLACE_LENGTH);
-  return differenceLines(comparison, placeOf, width, most).map((line) => {
+  return differenceLines(comparison, (spot) => placeOfSpot(words, spot), width, most).map((line) => {
     const { bad } = comparison.differences[line.difference ?? -1] ?? {};
-    return bad
-      ? { ...line, target: targetOf({ ...bad, component: numberOf(bad) < 0 ? undefined : numberOf(bad) }) }
-      : line;
+    return bad ? { ...line, target: targetOfSpot(words, bad) } : line;
   });
 }
 

@@ -1,10 +1,12 @@
 import { NONE } from '../../analysis/kube-object';
 import { ensure } from '../../bytes/tables';
+import { withBothRuns } from '../baseline/in-editor';
 import { type CondensedLine, plainLine } from '../condensed';
 import { wrapped } from '../condensed-page';
 import { fitted, MAX_WIDTH, verdictAccent } from '../overview';
 import { counted } from '../words/units';
 import type { Component } from './bundle';
+import { comparedBundle } from './compared';
 import { worstFirst } from './json';
 import type { Leads } from './leads';
 import { allBundleFindings, type BundleLine, bundleOverviewOf, type Target } from './overview';
@@ -34,7 +36,11 @@ export function bundlePage(words: BundleWords, leads: Leads, listsAll: boolean):
     };
   });
   const { target, ...sentence } = verdict;
-  return [...wrapped({ ...sentence, record: recordOf(target) }), ...findings, ...componentLines(words, leads)];
+  return [
+    ...wrapped({ ...sentence, record: recordOf(target) }),
+    ...withBothRuns(comparedBundle(words, leads), findings),
+    ...componentLines(words, leads),
+  ];
 }
 
 /** The components' numbers, the worst first. */

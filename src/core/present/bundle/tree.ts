@@ -4,9 +4,11 @@ import type { TestStory } from '../../bundle/tests/stories';
 import { alarmOf, isWrong } from '../../findings/finding';
 import type { Verdict } from '../../findings/verdict';
 import { oneLine } from '../../syntax/payloads/printable';
+import { differencesNode } from '../baseline/in-editor';
 import { SECTIONS } from '../overview';
 import { fixed, listOf, type NodeList, type TreeIcon, type TreeNode } from '../tree-node';
 import { counted, formatCount } from '../words/units';
+import { comparedBundle } from './compared';
 import type { Leads } from './leads';
 import { targetOf } from './overview';
 import { componentOrder, describeSize } from './page';
@@ -39,6 +41,7 @@ export class BundleTree {
     const testNodes = listOf(tests, (test, index) => this.#testNode(test, index));
     const incidentNodes = listOf(incidents, (incident, index) => this.#incidentNode(incident, index));
     return fixed([
+      differencesNode(comparedBundle(this.#words, this.#leads)),
       sectionNode('Failed tests', 'test', testNodes, true),
       wrong,
       unsettled,
