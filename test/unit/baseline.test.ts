@@ -4,7 +4,7 @@ import { Baseline } from '../../src/core/present/baseline/baseline';
 import { overviewOf } from '../../src/core/present/overview';
 import { analyse, summaryOf } from '../support/analyse';
 import { jsonOf, listOf, logPath, loopfold, pod, printed, tarOf, unready } from '../support/bundles';
-import { failure, iso, klog, steady, reconcile, times, uuid } from '../support/lines';
+import { event, failure, iso, klog, steady, reconcile, times, uuid, zap } from '../support/lines';
 import { describeWithRealLogs, realLogPath } from '../support/real-logs';
 import { scratchFolder } from '../support/scratch';
 
@@ -118,6 +118,67 @@ describe('a comparison with a good run', () => {
         .sort(),
       ['--burst is 1, and was 30', 'version is v1.3.0, and was v1.2.0, in "Starting"'],
     );
+  });
+
+  const messages = (good: string[], bad: string[]) => differences(good, bad).map(({ message }) => message);
+
+  it('does not take lines for missing or new that the quieter run could not log', () => {
+    const flags = (level: number) => [klog(0, `FLAG: --v="${level}"`, 'I', 'flags.go:1')];
+    const work = (...steps: string[]) => [
+      klog(0, 'Starting manager', 'I', 'main.go:1'),
+      ...times(9, (n) => steps.map((step, at) => klog(n * 30, step, 'I', `sync.go:${at}`))),
+    ];
+    const loud = [...flags(4), ...work('polling the oven', 'reading the dial')];
+    assert.deepEqual(messages(loud, [...flags(4), ...work('polling the oven')]), ['reading the dial (9 times there)']);
+    assert.deepEqual(messages(loud, [...flags(2), ...work('polling the oven')]), [
+      'verbosity is 2, and was 4; not compared: 1 pattern that only the more verbose run has',
+    ]);
+    const failing = [...loud, ...times(5, (n) => klog(240 + n, 'failed to light the oven: no gas', 'E', 'gas.go:1'))];
+    assert.match(messages(work('polling the oven'), failing).join('\n'), /^.*no gas.*\nverbosity is 4, and was 0;.*$/);
+  });
+
+  it('still compares the lines that state a level which both runs log', () => {
+    const debug = ['weighing', 'sifting', 'stirring'].map((step): [string, object, string] => [step, {}, 'debug']);
+    const good = times(9, (n) => reconcile(n * 30, 'alpha', ...debug, 'checking the seal'));
+    const bad = times(9, (n) => reconcile(n * 30, 'alpha'));
+    assert.deepEqual(messages(good, bad), [
+      'checking the seal (the one Widget there has it)',
+      'verbosity is 0, and was 1; not compared: 3 patterns that only the more verbose run has',
+    ]);
+  });
+
+  it('tells a failure that lasts, where the good run got over it', () => {
+    const failing = times(8, (n) => reconcile(n * 30, 'alpha', failure('the ledger is locked')));
+    const others = steady(0, 8, 1, 'beta');
+    const repaired = [...failing, ...steady(240, 8, 1)];
+    assert.match(messages(repaired, failing).join('\n'), /ledger is locked \(still wrong; the good run got over it\)/);
+    assert.deepEqual(messages([...others, ...failing], [...others, ...failing]), []);
+  });
+
+  it('does not take two bursts for a step that recurs', () => {
+    const burst = (at: number) => times(4, () => zap(at, 'renewing the watch'));
+    assert.deepEqual(messages([...burst(0), ...steady(0, 9, 1), ...burst(241)], steady(0, 9, 1)), []);
+  });
+
+  it('does not take a tick of a clock in whole seconds for a slower cycle', () => {
+    const taking = (seconds: number) =>
+      times(9, (n) => {
+        const [first, last] = reconcile(n * 30, 'alpha', 'Reconcile successful');
+        return [first, last.replace(iso(n * 30), iso(n * 30 + seconds))];
+      });
+    assert.deepEqual(messages(taking(0), taking(1)), []);
+    assert.deepEqual(messages(taking(0), taking(8)), ['widget: a cycle takes 8s, and took under 1s']);
+  });
+
+  it('tells that a job failed, and not the pods that it tried first', () => {
+    const job = (name: string, pods: number, ...end: [string, string, string]) => [
+      ...times(pods, (n) => event(n, 'Job', name, 'Normal', 'SuccessfulCreate', `Created pod: ${name}-x${n}z2q`, name)),
+      event(9, 'Job', name, ...end, name),
+      klog(90, 'idle'),
+    ];
+    const good = job('rye', 1, 'Normal', 'Completed', 'Job completed');
+    const bad = job('oat', 3, 'Warning', 'BackoffLimitExceeded', 'Job has reached the specified backoff limit');
+    assert.equal(messages(good, bad)[0], 'Job demo/oat: "failed", unlike the one in the good run');
   });
 
   it('marks a failure that the good run has too as usual, and ranks it after a new one', () => {

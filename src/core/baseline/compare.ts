@@ -1,10 +1,11 @@
 import { byLikelihood, type Difference, Weight } from './difference';
-import { findMissingLines, findNewLines } from './line-differences';
+import { findLastingFailures, findMissingLines, findNewLines } from './line-differences';
 import { matchLines } from './matching';
 import { findOutcomes } from './outcome-differences';
 import type { Portrait } from './portrait';
 import { findRates } from './rate-differences';
 import { findValues } from './value-differences';
+import { findVerbosityGap } from './verbosity';
 
 /** A bad run beside a good one. */
 export interface Comparison {
@@ -19,8 +20,10 @@ export interface Comparison {
 }
 
 export function comparePortraits(name: string, good: Portrait, bad: Portrait): Comparison {
-  const matches = matchLines(good.lines, bad.lines);
-  const outcomes = findOutcomes(good, bad);
+  const all = matchLines(good.lines, bad.lines);
+  const gap = findVerbosityGap(all, good, bad);
+  const matches = all.filter((match) => !gap?.unheard.has(match));
+  const outcomes = findOutcomes(good, bad, gap?.louder === 'good');
   const told = new Set(outcomes.flatMap(({ details }) => ('objects' in details ? details.objects : [])));
   const fresh = findNewLines(matches, good, bad, told);
   const hasNewFailure = fresh.some(({ weight }) => weight === Weight.Grave);
@@ -30,7 +33,11 @@ export function comparePortraits(name: string, good: Portrait, bad: Portrait): C
       ...outcomes,
       ...fresh,
       ...findMissingLines(matches, good, bad),
-      ...findValues(matches, good, bad, told),
+      ...findLastingFailures(matches, told),
+      ...findValues(matches, good, bad, told).filter(
+        ({ details }) => !(gap && 'label' in details && details.label === '--v'),
+      ),
+      ...(gap ? [gap.difference] : []),
       ...findRates(good, bad, hasNewFailure),
     ].sort(byLikelihood),
     usualCauses: new Set(good.lines.flatMap(({ cause }) => cause ?? [])),

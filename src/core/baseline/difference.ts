@@ -21,6 +21,8 @@ export type Details =
       readonly good: readonly string[];
       readonly bad: readonly string[];
       readonly text: string;
+      /** For verbosity: how many lines were left out of the comparison for it. */
+      readonly unheard?: number;
     }
   | {
       readonly kind: 'rate';
@@ -28,6 +30,8 @@ export type Details =
       readonly of: 'duration' | 'failures' | 'cycles';
       readonly good: number;
       readonly bad: number;
+      /** The finest step of the good run's cycle lengths. */
+      readonly tick: number;
     }
   | {
       readonly kind: 'outcome';
@@ -37,6 +41,8 @@ export type Details =
       readonly own?: Mark;
       readonly lacking?: Mark;
       readonly reached?: Mark;
+      /** Or else a failure that lasts, and that the good run got over. */
+      readonly lasting?: string;
     };
 
 /** One way in which a bad run differs from a good one. */

@@ -14,7 +14,7 @@ const WEIGHTS = { error: Weight.Grave, warning: Weight.Notable, setback: Weight.
 
 interface Tally extends Pick<
   Line,
-  'tone' | 'text' | 'spot' | 'kind' | 'subjects' | 'subjectCount' | 'count' | 'span' | 'isWrong' | 'cause'
+  'tone' | 'text' | 'spot' | 'kind' | 'subjects' | 'subjectCount' | 'count' | 'occasions' | 'span' | 'isWrong' | 'cause'
 > {
   readonly weight: Weight;
 }
@@ -86,11 +86,12 @@ export function findMissingLines(matches: readonly Match[], good: Portrait, bad:
   const bothStart = 2 * startUp.filter((match) => match.bad.length > 0).length > startUp.length;
   const missing = matches
     .flatMap((match) => (match.bad.length === 0 ? tallyOf(match.good) : []))
-    .filter(({ tone, kind, subjectCount, count, span, cause, spot }) => {
-      const recurs = count >= RECURRING * Math.max(subjectCount, 1) && 2 * span >= good.length;
+    .filter(({ tone, kind, subjectCount, count, occasions, span, cause, spot }) => {
+      const recurs =
+        count >= RECURRING * Math.max(subjectCount, 1) && occasions >= RECURRING && 2 * span >= good.length;
       if (cause !== undefined || tone === 'aside' || tone === 'setback' || tone === 'warning') return false;
       if (kind) return subjectCount >= objectsOf(good, kind) && objectsOf(bad, kind, recurs ? 'count' : 'fresh') > 0;
-      if (recurs) return Math.exp((-count * bad.length) / good.length) < BY_CHANCE;
+      if (recurs) return Math.exp((-occasions * bad.length) / good.length) < BY_CHANCE;
       return bothStart && (tone === 'start-up' || tone === 'success') && spot.elapsed <= bad.length;
     });
   const byKind = new Map<string, Tally[]>();
@@ -110,6 +111,25 @@ export function findMissingLines(matches: readonly Match[], good: Portrait, bad:
     count: 0,
     baselineCount: lead.count,
   }));
+}
+
+/** Failures that both runs have, but that only the good one gets over. They rank below new ones. */
+export function findLastingFailures(matches: readonly Match[], told: ReadonlySet<string>): Difference[] {
+  return matches.flatMap((match): Difference[] => {
+    const lasting = match.bad.filter(({ isOngoing, subjects }) => isOngoing && !subjects.some((key) => told.has(key)));
+    if (lasting.length === 0 || match.good.length === 0 || match.good.some(({ isWrong }) => isWrong)) return [];
+    const [good, bad] = [tallyOf(match.good), tallyOf(lasting)];
+    return [
+      {
+        details: { kind: 'outcome', subjectKind: bad.kind, objects: bad.subjects, lasting: bad.text },
+        weight: Weight.Notable,
+        bad: bad.spot,
+        good: good.spot,
+        count: bad.count,
+        baselineCount: good.count,
+      },
+    ];
+  });
 }
 
 /** Each group's gravest leads it. Two failures are never one group. */

@@ -7,15 +7,20 @@ const LATE = { factor: 1.25, margin: 1000 };
 /** What fewer good objects did may have been chance. */
 const MIN_FOR_A_RULE = 3;
 
-/** Objects that end otherwise than their kind does in the good run. */
-export function findOutcomes(good: Portrait, bad: Portrait): Difference[] {
+/** Objects that end otherwise than their kind does in the good run. A run that logs less may not log every state. */
+export function findOutcomes(good: Portrait, bad: Portrait, logsLess: boolean): Difference[] {
   return [...new Set(bad.endings.map(({ kind }) => kind))].flatMap((kind) => {
     const [before, now] = [good, bad].map(({ endings }) => endings.filter((each) => each.kind === kind));
-    return before.length === 0 ? [] : outcomesOf(kind, before, now);
+    return before.length === 0 ? [] : outcomesOf(kind, before, now, logsLess);
   });
 }
 
-function outcomesOf(subjectKind: string, good: readonly Ending[], bad: readonly Ending[]): Difference[] {
+function outcomesOf(
+  subjectKind: string,
+  good: readonly Ending[],
+  bad: readonly Ending[],
+  logsLess: boolean,
+): Difference[] {
   const usual = new Map<string, Mark>();
   for (const mark of good.flatMap(({ marks }) => marks))
     if (mark.after > (usual.get(mark.key)?.after ?? -1)) usual.set(mark.key, mark);
@@ -34,14 +39,16 @@ function outcomesOf(subjectKind: string, good: readonly Ending[], bad: readonly 
       (mark) =>
         mark.type !== 'pods' &&
         mark.role === 'goal' &&
-        (mark.type === 'state' || bad.some((ending) => has(ending, mark))),
+        ((mark.type === 'state' && !logsLess) || bad.some((ending) => has(ending, mark))),
     )
     .filter((mark) => good.every((ending) => has(ending, mark) || !isLate(ending.objects[0].age, mark)))
     .sort((a, b) => Number(a.type === 'step') - Number(b.type === 'step') || a.after - b.after);
 
   const alike = new Map<string, Difference[]>();
   for (const ending of bad) {
-    const own = ending.marks.find((mark) => (usual.has(mark.key) ? isRetried(mark) : mark.role === 'bad'));
+    const unusual = ending.marks.filter((mark) => (usual.has(mark.key) ? isRetried(mark) : mark.role === 'bad'));
+    // That an object failed says more than the pods that it tried first.
+    const own = unusual.find(({ type }) => type === 'state') ?? unusual.at(0);
     const lacking = own ? undefined : goals.find((goal) => !has(ending, goal) && isLate(ending.objects[0].age, goal));
     if (!own && !lacking) continue;
     const objects = ending.objects.filter(({ age }) => own ?? isLate(age, lacking!));

@@ -19,6 +19,9 @@ export interface Line {
   readonly text: string;
   readonly spot: Spot;
   readonly count: number;
+  /** Records that come together are one occasion. */
+  readonly occasions: number;
+  readonly verbosity: number;
   /** From its first record to its last, in milliseconds. */
   readonly span: number;
   /** The kind of its first subject, or empty. */
@@ -28,6 +31,8 @@ export interface Line {
   readonly subjects: readonly string[];
   /** Whether a finding of it is, or may be, still wrong. */
   readonly isWrong: boolean;
+  /** Whether one is known to last to the end. */
+  readonly isOngoing: boolean;
   /** The steady values in it. */
   readonly values: readonly Value[];
 }
@@ -75,6 +80,8 @@ export interface Effort {
   readonly objectTime: number;
   readonly timedCycles: number;
   readonly median: number;
+  /** 1000 where lengths are whole seconds, and so may be off by one; else 0. */
+  readonly tick: number;
   readonly spot: Spot;
 }
 

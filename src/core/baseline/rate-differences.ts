@@ -16,7 +16,7 @@ export function findRates(good: Portrait, bad: Portrait, hasNewFailure: boolean)
     );
     if (!before || !now || now.cycles < MIN_CYCLES) return [];
     const differs = (of: 'duration' | 'failures' | 'cycles', measure: (effort: Effort) => number): Difference => ({
-      details: { kind: 'rate', controller, of, good: measure(before), bad: measure(now) },
+      details: { kind: 'rate', controller, of, good: measure(before), bad: measure(now), tick: before.tick },
       weight: Weight.Notable,
       bad: now.spot,
       good: before.spot,
@@ -28,7 +28,7 @@ export function findRates(good: Portrait, bad: Portrait, hasNewFailure: boolean)
     const forEachObject = ({ cycles, objects }: Effort): number => cycles / objects;
     const isSlower =
       Math.min(before.timedCycles, now.timedCycles) >= MIN_CYCLES &&
-      isFarMore(({ median }) => median) &&
+      now.median - now.tick >= FACTOR * (before.median + before.tick) &&
       now.median - before.median >= MIN_SLOWDOWN;
     const failsMore = now.failedCycles >= MIN_CYCLES && failedShare(now) >= MIN_FAILED_SHARE && isFarMore(failedShare);
     // A longer run has more resyncs of each object, and a shorter one has more of its cycles at the start.

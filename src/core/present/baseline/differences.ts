@@ -28,7 +28,7 @@ export function describeDifference({ details, count, baselineCount }: Difference
       );
     case 'missing': {
       const usually = details.subjectKind
-        ? `every ${details.subjectKind} there has it`
+        ? `${details.subjects === 1 ? 'the one' : 'every'} ${details.subjectKind} there has it`
         : baselineCount > 1 && `${counted(baselineCount, 'time')} there`;
       return withAside(details.text, usually, details.others > 0 && `with ${counted(details.others, 'later step')}`);
     }
@@ -40,15 +40,18 @@ export function describeDifference({ details, count, baselineCount }: Difference
         ),
       );
       const change = `${oneLine(details.label)} is ${bad}, and was ${good}`;
+      if (details.unheard)
+        return `${change}; not compared: ${counted(details.unheard, 'pattern')} that only the more verbose run has`;
       return details.text
         ? `${change}, in "${shortened(details.text, Math.max(length - change.length - 7, 30))}"`
         : change;
     }
     case 'rate': {
-      const { of, good, bad, controller } = details;
+      const { of, good, bad, controller, tick } = details;
       const lead = controller ? `${oneLine(controller)}: ` : '';
       const percent = (share: number): string => `${Math.round(100 * share)}%`;
-      if (of === 'duration') return `${lead}a cycle takes ${formatDuration(bad)}, and took ${formatDuration(good)}`;
+      if (of === 'duration')
+        return `${lead}a cycle takes ${formatDuration(bad)}, and took ${good < tick ? `under ${formatDuration(tick)}` : formatDuration(good)}`;
       return (
         lead +
         (of === 'failures'
@@ -57,10 +60,12 @@ export function describeDifference({ details, count, baselineCount }: Difference
       );
     }
     case 'outcome': {
-      const { subjectKind, objects, own, lacking, reached } = details;
+      const { subjectKind, objects, own, lacking, reached, lasting } = details;
+      if (lasting) return withAside(lasting, 'still wrong; the good run got over it');
       const names = `${oneLine(`${subjectKind} ${objects[0]}`)}${count > 1 ? ` and ${formatCount(count - 1)} more` : ''}`;
-      if (own) return `${names}: ${own.text}, which none of ${formatCount(baselineCount)} did in the good run`;
-      return `${names}: never got to ${lacking!.text}, as ${formatCount(baselineCount)} did in the good run${reached ? `; it parts after ${reached.text}` : ''}`;
+      const unlike = `unlike ${baselineCount === 1 ? 'the one' : `the ${formatCount(baselineCount)}`} in the good run`;
+      if (own) return `${names}: ${own.text}, ${unlike}`;
+      return `${names}: never got to ${lacking!.text}, ${unlike}${reached ? `; it parts after ${reached.text}` : ''}`;
     }
   }
 }
@@ -125,7 +130,7 @@ export function differencesJson(comparison: Comparison | undefined): object[] {
       baselineCount,
       baselineFile: good?.file ?? null,
       baselineLine: good?.line ?? null,
-      object: details.kind === 'outcome' ? details.objects[0] : null,
+      object: (details.kind === 'outcome' && details.objects.at(0)) || null,
       component: (bad ?? good)?.component,
     };
   });

@@ -74,8 +74,9 @@ function wrapped(text: string, width: number): string[] {
 }
 
 function describeGoodSpot({ details }: Difference): string {
-  if (details.kind === 'outcome') return `how a good ${oneLine(details.subjectKind)} went on`;
-  return details.kind === 'value' ? 'the value in the good run' : 'a cycle of the good run';
+  if (details.kind === 'value') return details.unheard ? 'the good run' : 'the value in the good run';
+  if (details.kind !== 'outcome') return 'a cycle of the good run';
+  return details.lasting ? 'the same failure in the good run' : `how a good ${oneLine(details.subjectKind)} went on`;
 }
 
 export function differencesNode(comparison: Compared | undefined): TreeNode | undefined {

@@ -22,6 +22,7 @@ const MAX_WORDS = 16;
 const MAX_SUBJECTS = 5;
 const MAX_VALUE_LENGTH = 200;
 const TEXT_LENGTH = 240;
+const OCCASION_LENGTH = 2000;
 
 /** The records of one pattern and, for a failure, one cause. */
 interface Tally {
@@ -32,7 +33,11 @@ interface Tally {
   count: number;
   last: number;
   subjectCount: number;
+  occasions: number;
+  /** When its latest occasion is over. */
+  occasionEnd: number;
   isWrong: boolean;
+  isOngoing: boolean;
 }
 
 /** A run's lines. `onSuccess` is told each subject's first record of each line that reports a success. */
@@ -55,16 +60,23 @@ export function linesOf(
     const subject = loops.subjectOf[record];
     tally.count++;
     tally.last = record;
+    const elapsed = stretch.elapsedAt(record);
+    if (elapsed >= tally.occasionEnd) {
+      tally.occasions++;
+      tally.occasionEnd = elapsed + OCCASION_LENGTH;
+    }
     if (subject === NONE || subject === lastSubject[likeness]) continue;
     lastSubject[likeness] = subject;
     if (!pairs.isNew(tally.number, subject)) continue;
     if (tally.subjectCount++ < MAX_SUBJECTS) tally.subjects.push(subject);
     if (toneOf(log.statementOf(record)) === 'success') onSuccess(subject, record, () => lines[tally.number][0]);
   }
-  for (const { records } of findings.flat().filter(isWrong)) {
+  for (const { records, standing } of findings.flat().filter(isWrong)) {
     const record = records.findLast((each) => stretch.has(each));
     const tally = record !== undefined && log.statementOf(record).problem && ofLikeness[sayings.likenessOf(record)];
-    if (tally) tally.isWrong = true;
+    if (!tally) continue;
+    tally.isWrong = true;
+    tally.isOngoing ||= standing === 'ongoing';
   }
   const names = new Set(stretch.analysis.objects.list.flatMap(({ name, namespace }) => [name, namespace]));
   for (const tally of tallies.values()) lines.push(toLines(stretch, describer, tally, names));
@@ -79,7 +91,10 @@ export function linesOf(
       count: 0,
       last: record,
       subjectCount: 0,
+      occasions: 0,
+      occasionEnd: 0,
       isWrong: false,
+      isOngoing: false,
     }));
     if (tally.samples.length <= MAX_SAMPLES) tally.samples.push(record);
     return tally;
@@ -133,7 +148,10 @@ function toLines(stretch: Stretch, describer: Describer, tally: Tally, names: Re
       kind: subject ? kindOf(subject) : '',
       subjectCount: tally.subjectCount,
       subjects: tally.subjects.map((id) => objects.list[id].key),
+      occasions: tally.occasions,
+      verbosity: log.statementOf(record).verbosity,
       isWrong: tally.isWrong,
+      isOngoing: tally.isOngoing,
       values: [],
     }));
     const isSteady = (piece: Piece): boolean =>

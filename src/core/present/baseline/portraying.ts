@@ -126,7 +126,8 @@ function endingsOf(
 }
 
 function effortsOf(stretch: Stretch): Effort[] {
-  const { controllers, cycles, objects, runs } = stretch.analysis;
+  const { controllers, cycles, log, objects, runs } = stretch.analysis;
+  const statesItsLength = (cycle: number): boolean => log.elapsedOf(cycles.last[cycle]) !== undefined;
   return controllers.list.flatMap(({ name, cycles: all }): Effort[] => {
     const own = all.filter((cycle) => stretch.has(cycles.first[cycle]) && !cycles.has(cycle, CycleFlag.Pass));
     if (own.length === 0) return [];
@@ -142,6 +143,7 @@ function effortsOf(stretch: Stretch): Effort[] {
         failedCycles: own.reduce((sum, cycle) => sum + runs.failed[cycle], 0),
         objectTime: ids.reduce((sum, id) => sum + (id === NONE ? stretch.length : stretch.ageOf(objects.list[id])), 0),
         timedCycles: lengths.length,
+        tick: lengths.every((length) => length % 1000 === 0) && !own.some(statesItsLength) ? 1000 : 0,
         median: lengths[lengths.length >> 1] ?? NaN,
         spot: stretch.spotOf(cycles.first[own[own.length >> 1]]),
       },
