@@ -28,6 +28,8 @@ export interface Said {
 interface Side {
   /** Each record with its noise taken out, in an order that does not depend on the log's. */
   readonly lines: string[];
+  /** The same without how often each came. */
+  readonly wordings: string[];
   readonly noise: string[];
   readonly isWhole: boolean;
 }
@@ -99,6 +101,7 @@ export function sideOf(records: readonly Said[]): Side {
         `${all[0].level.padEnd(7)}  ${key.slice(0, key.lastIndexOf('\0'))}${all.length > 1 ? `  ×${formatCount(all.length)}` : ''}`,
       ),
     ),
+    wordings: [...said.keys()],
     noise: sorted.flatMap(([key, all]) =>
       all
         .filter(({ noise }) => noise.length > 0)

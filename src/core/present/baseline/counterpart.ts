@@ -101,7 +101,7 @@ function likestCycle(own: Run, cycle: number, other: Run): number | undefined {
     const sides = withoutNames([own, other], [said, saidIn(other.describer, candidate, MAX.records)]);
     const messages = sides.map((side) => sideOf(side.map((each) => ({ ...each, parts: each.parts.slice(0, 1) }))));
     const [a, b] = sides.map((side) => sideOf(side));
-    return { candidate, score: 2 * overlap(messages[0].lines, messages[1].lines) + overlap(a.lines, b.lines) };
+    return { candidate, score: 2 * overlap(messages[0].wordings, messages[1].wordings) + overlap(a.lines, b.lines) };
   });
   return scored.sort((a, b) => b.score - a.score)[0]?.candidate;
 }

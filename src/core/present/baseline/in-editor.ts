@@ -12,7 +12,7 @@ import { describeDifference, KIND_WIDTH, namesIn } from './differences';
 
 const MAX_OPEN = 10;
 /** A sidebar shows only the start of a label, so an error's root cause has to come early. */
-const LABEL_LENGTH = 120;
+const LABEL_LENGTH = 70;
 
 /** A comparison as the editor shows it, of a log or of a bundle. */
 export interface Compared extends Pick<Comparison, 'name' | 'differences'> {
@@ -67,9 +67,10 @@ export function withBothRuns(comparison: Compared | undefined, overview: readonl
   });
 }
 
-/** At most two lines. */
+/** At most two lines, if possible with only an aside on the second. */
 function wrapped(text: string, width: number): string[] {
-  const end = text.lastIndexOf(' ', width);
+  const aside = /(?<=;) (?!.*; )| \((?=[^(]*\)$)/.exec(text)?.index ?? Infinity;
+  const end = aside <= width ? aside : text.lastIndexOf(' ', width);
   return text.length <= width || end <= 0 ? [text] : [text.slice(0, end), text.slice(end + 1)];
 }
 
