@@ -8,6 +8,7 @@ import { registerFilters } from './editor/filters';
 import { registerFolding } from './editor/folding';
 import { registerHover } from './editor/hover';
 import { registerJobExplorer } from './editor/job-explorer';
+import { LogOpener } from './editor/log-opener';
 import { Logs } from './editor/logs';
 import { registerNavigation } from './editor/navigation';
 import { registerOpening } from './editor/opening';
@@ -37,8 +38,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const memory = new FileMemory(globalState);
   const collapsed = new CollapsedFiles(logs, memory);
   const revealed = new RevealedLine();
-  const places = new Places(logs, documents, revealed);
   const condensed = new CondensedView(logs, documents);
+  const places = new Places(logs, documents, revealed, new LogOpener(logs, condensed));
   const scratch = new ScratchDocuments();
   const summaries = registerSummaries(logs, collapsed);
   subscriptions.push(

@@ -30,6 +30,10 @@ const KINDS: readonly FilterKind[] = [
   { type: 'verbosity', label: 'Verbosity', example: 'the highest V level to keep' },
 ];
 const ZONE_LABELS = { utc: 'in UTC', local: 'in local time', written: 'as written' };
+const DETAIL_LABELS = {
+  log: ['List repeats in full', 'Fold repeats again'],
+  bundle: ['List every finding', 'Show the overview again'],
+};
 
 type Action = vscode.QuickPickItem & { readonly run?: () => Promise<unknown> };
 
@@ -103,7 +107,7 @@ export function registerFilters(places: Places, condensed: CondensedView): vscod
     const listsAll = log.options.detail === 'all';
     const actions: Action[] = [
       {
-        label: listsAll ? 'Fold repeats again' : 'List repeats in full',
+        label: DETAIL_LABELS[log.isBundle ? 'bundle' : 'log'][Number(listsAll)],
         run: () =>
           log
             .setOptions({ detail: listsAll ? 'examples' : 'all' })
@@ -120,11 +124,10 @@ export function registerFilters(places: Places, condensed: CondensedView): vscod
 
   return vscode.Disposable.from(
     // A key binding can pass conditions, such as [{ "type": "level", "value": "error" }].
-    command('filter', (conditions?: unknown) =>
-      Array.isArray(conditions)
-        ? apply(places.logs.wanted(), conditions as Condition[])
-        : chooseFilter(places.logs.wanted()),
-    ),
+    command('filter', async (conditions?: unknown) => {
+      const log = await places.opener.withRecords(places.logs.wanted());
+      await (Array.isArray(conditions) ? apply(log, conditions as Condition[]) : chooseFilter(log));
+    }),
     command('clearFilters', () => apply(places.logs.wanted(), [])),
     command('viewOptions', () => chooseDisplay(places.logs.wanted())),
     command('filterByObject', async (node?: ExplorerNode) => {

@@ -10,7 +10,7 @@ import { setting } from './settings';
 
 /** VS Code gives extensions no document for a file above this. */
 export const MAX_DOCUMENT_BYTES = 50 * 2 ** 20;
-const LOG_NAME = /\.(?:log|txt|jsonl|ndjson|out)(?:[.-][\d-]+)?$|\.gz$/i;
+const LOG_NAME = /\.(?:log|txt|jsonl|ndjson|out)(?:[.-][\d-]+)?$|(?<!\.tar)\.gz$/i;
 
 /** The open logs. One lives as long as a tab shows it in some way. */
 export class Logs implements vscode.Disposable {

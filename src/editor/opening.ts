@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { counted } from '../core/present/words/units';
@@ -6,9 +7,15 @@ import type { CondensedView } from './condensed-view';
 import { command } from './messages';
 import type { Places } from './places';
 
+const BOTH = { dialog: { canSelectFiles: true, canSelectFolders: true } };
+const KINDS = [
+  { label: 'Files…', description: 'logs, archives or a cluster dump', dialog: { canSelectFiles: true } },
+  { label: 'Folder…', description: 'such as a must-gather', dialog: { canSelectFiles: false, canSelectFolders: true } },
+];
+
 /** The commands that open a log's condensed view: from the editor, the Explorer, a dialog, or the sample. */
 export function registerOpening(extensionUri: vscode.Uri, places: Places, condensed: CondensedView): vscode.Disposable {
-  const { logs } = places;
+  const { logs, opener } = places;
 
   async function open(uris: readonly vscode.Uri[], follows: boolean): Promise<void> {
     if (uris.length === 0) return;
@@ -18,17 +25,18 @@ export function registerOpening(extensionUri: vscode.Uri, places: Places, conden
       await vscode.languages.setTextDocumentLanguage(document, LOG_LANGUAGE);
     }
     const paths = uris.map(({ fsPath }) => fsPath);
-    const address: Address =
-      uris.length === 1
-        ? addressOf(uris[0])
-        : { name: `${basename(paths[0])} and ${counted(paths.length - 1, 'other')}`, paths };
-    await show(follows ? followed(address) : address);
+    const address: Address = uris.length === 1 ? addressOf(uris[0]) : { name: nameOfPaths(paths), paths };
+    if (follows) return follow(address);
+    const isBundle = address.paths.length > 0 && (await bundlesAmong(paths)).length > 0;
+    await opener.show(isBundle ? { ...address, bundle: 'overview' } : address);
   }
 
-  async function show(address: Address): Promise<void> {
-    const log = logs.open(address);
-    if (log.stopped) log.restart();
-    await condensed.show(log, address.follows ? Infinity : undefined);
+  async function follow({ name, paths, follows, bundle }: Address): Promise<void> {
+    if (paths.length === 0) throw new Error('only files on disk can be followed');
+    if (typeof bundle === 'object') throw new Error('a component cannot be followed; follow its file or its folder');
+    if (bundle && (await bundlesAmong(paths)).some((path) => !statSync(path).isDirectory()))
+      throw new Error('an archive or a dump cannot be followed');
+    await opener.show({ name: follows ? name : `${bundle ? nameOfPaths(paths) : name}, live`, paths, follows: true });
   }
 
   /** The Explorer passes the clicked item and the whole selection. */
@@ -40,27 +48,21 @@ export function registerOpening(extensionUri: vscode.Uri, places: Places, conden
   return vscode.Disposable.from(
     command('open', async (clicked?: unknown, selection?: unknown) => {
       const uris = chosen(clicked, selection);
-      const defaultUri = uriOfTab(vscode.window.tabGroups.activeTabGroup.activeTab);
-      const dialog = {
-        canSelectMany: true,
-        title: 'Open with Loopfold',
-        defaultUri: defaultUri?.scheme === 'file' ? defaultUri : undefined,
-      };
-      await open(uris.length > 0 ? uris : ((await vscode.window.showOpenDialog(dialog)) ?? []), false);
+      await open(uris.length > 0 ? uris : await askForPaths(), false);
     }),
     command('follow', async (clicked?: unknown, selection?: unknown) => {
       const uris = chosen(clicked, selection).filter(({ scheme }) => scheme === 'file');
-      if (uris.length > 0) return open(uris, true);
-      const { address } = logs.wanted();
-      if (address.paths.length === 0) throw new Error('only files on disk can be followed');
-      await show(followed(address));
+      await (uris.length > 0 ? open(uris, true) : follow(logs.wanted().address));
     }),
     command('openCondensed', async (options?: { foldsAll?: boolean; atTop?: boolean }) => {
       const editor = vscode.window.activeTextEditor;
       const log = logs.wanted();
       if (options?.atTop) return condensed.show(log, 0);
       const isInSource =
-        editor && !places.documents.isCondensed(log, editor.document) && editor.selection.active.line > 0;
+        editor &&
+        !log.isBundle &&
+        !places.documents.isCondensed(log, editor.document) &&
+        editor.selection.active.line > 0;
       const record = isInSource && log.status?.isComplete ? (await places.current()).record : undefined;
       await condensed.show(log, record, { foldsAll: options?.foldsAll });
     }),
@@ -70,6 +72,28 @@ export function registerOpening(extensionUri: vscode.Uri, places: Places, conden
   );
 }
 
-function followed({ name, paths, follows }: Address): Address {
-  return { name: follows ? name : `${name}, live`, paths, follows: true };
+async function askForPaths(): Promise<vscode.Uri[]> {
+  const title = 'Open with Loopfold';
+  // The system's dialog on Linux and Windows takes files or folders, but not both.
+  const takesBoth =
+    process.platform === 'darwin' ||
+    vscode.env.remoteName !== undefined ||
+    vscode.workspace.getConfiguration('files').get('simpleDialog.enable') === true;
+  const kind = takesBoth ? BOTH : await vscode.window.showQuickPick(KINDS, { title });
+  if (!kind) return [];
+  const inFront = uriOfTab(vscode.window.tabGroups.activeTabGroup.activeTab);
+  const defaultUri = inFront?.scheme === 'file' ? inFront : undefined;
+  return (await vscode.window.showOpenDialog({ ...kind.dialog, canSelectMany: true, title, defaultUri })) ?? [];
+}
+
+function nameOfPaths(paths: readonly string[]): string {
+  return basename(paths[0]) + (paths.length > 1 ? ` and ${counted(paths.length - 1, 'other')}` : '');
+}
+
+/** The folders, archives and dumps. Of a path that cannot be read, its worker tells. */
+async function bundlesAmong(paths: readonly string[]): Promise<string[]> {
+  // Loaded only now, to keep its libraries out of activation.
+  const { isBundle } = await import('../engine/bundle/recognition');
+  const answers = await Promise.all(paths.map((path) => isBundle(path).catch(() => false)));
+  return paths.filter((_, index) => answers[index]);
 }

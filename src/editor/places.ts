@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { type Bookmark, isBookmark } from '../engine/bookmarks';
 import type { Location } from '../engine/queries';
 import { openDocument, rawLinesUri } from './addresses';
+import type { LogOpener } from './log-opener';
 import { type Logs, MAX_DOCUMENT_BYTES } from './logs';
 import type { OpenLog } from './open-log';
 import type { RevealedLine } from './revealed-line';
@@ -21,6 +22,7 @@ export class Places {
     readonly logs: Logs,
     readonly documents: ViewDocuments,
     readonly revealed: RevealedLine,
+    readonly opener: LogOpener,
   ) {}
 
   /** The record under the cursor. A command that comes from a link names its place itself. */
@@ -49,9 +51,11 @@ export class Places {
     );
   }
 
-  /** A cursor that is put inside a fold opens it. */
+  /** A cursor that is put inside a fold opens it. A bundle leads to a component's own view, where there is one. */
   async reveal(log: OpenLog, record: Bookmark, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
-    await this.show(this.target(log, await log.ask('locate', record)), options);
+    const place = await log.ask(log.isBundle ? 'destination' : 'locate', record);
+    if (place !== 'merged' && 'file' in place) await this.show(this.target(log, place), options);
+    else await this.opener.showPart(log, place, options.viewColumn);
   }
 
   async show({ uri, range }: vscode.Location, options: vscode.TextDocumentShowOptions = {}): Promise<void> {

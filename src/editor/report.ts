@@ -14,7 +14,9 @@ export function registerReport(logs: Logs): vscode.Disposable {
       ? { ...log.options, conditions: [{ type: 'object', value: node.object } as const] }
       : log.options;
     const masksSecrets = setting('maskSecrets');
-    const report = await log.ask('report', options, masksSecrets);
+    // A bundle is read again for it.
+    const progress = { location: vscode.ProgressLocation.Window, title: 'Making the report' };
+    const report = await vscode.window.withProgress(progress, () => log.ask('report', options, masksSecrets));
     await vscode.env.clipboard.writeText(report);
     hint(
       `Copied a report of ${counted(report.length, 'character')}, secrets ${masksSecrets ? 'masked' : 'not masked'}.`,

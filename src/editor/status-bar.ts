@@ -6,6 +6,7 @@ import type { LogStatus } from '../engine/protocol';
 import { nameOf } from './log-name';
 import type { Logs } from './logs';
 import { command, inert } from './messages';
+import type { OpenLog } from './open-log';
 import { VERDICT_ICONS, verdictLabel } from './verdict';
 
 const MAX_NAME_LENGTH = 36;
@@ -29,7 +30,7 @@ export function registerStatusBar(logs: Logs): vscode.Disposable {
       isFiltered: !!log?.options.conditions.length,
       isCollapsed: !!log?.isCollapsed,
       isStream: log?.address.stream !== undefined,
-      canFollow: !!log?.address.paths.length && !log.address.follows,
+      canFollow: !!log?.address.paths.length && !log.address.follows && typeof log.address.bundle !== 'object',
     };
     for (const [key, value] of Object.entries(wanted)) {
       if (keys.get(key) !== value) void vscode.commands.executeCommand('setContext', `loopfold.${key}`, value);
@@ -51,7 +52,7 @@ export function registerStatusBar(logs: Logs): vscode.Disposable {
       );
     } else {
       const { status } = log;
-      const icon = status.isLive ? 'pulse' : verdict ? VERDICT_ICONS[verdict] : 'fold';
+      const icon = isFlowing(log, status) ? 'pulse' : verdict ? VERDICT_ICONS[verdict] : 'fold';
       item.text = `$(${icon}) ${name}: ${describeStatus(status)}`;
       const formats = Object.entries(status.totals.formats).map(([format, count]) => `${formatCount(count)} ${format}`);
       const about = inert(`${log.address.name}: ${formats.join(', ')}\nClick to open the condensed view.`);
@@ -70,7 +71,13 @@ export function registerStatusBar(logs: Logs): vscode.Disposable {
   );
 }
 
-function describeStatus({ totals, verdict }: LogStatus): string {
+/** A stream says why it brings nothing, and a followed log has nothing to bring once all its files are gone. */
+function isFlowing({ connection }: OpenLog, { isLive, missing, fileCount }: LogStatus): boolean {
+  return isLive && !connection?.startsWith('Stopped') && missing.length < fileCount;
+}
+
+function describeStatus({ totals, verdict, componentCount }: LogStatus): string {
+  if (componentCount !== undefined) return `${verdict?.toUpperCase()} · ${counted(componentCount, 'component')}`;
   const formats = Object.keys(totals.formats).filter((format) => format !== 'text');
   const errors = totals.levels.error + totals.levels.fatal;
   return [

@@ -48,15 +48,16 @@ export function registerTimeline(
         if (isBookmark(message.bookmark))
           await places.reveal(log, message.bookmark, { viewColumn, preserveFocus: true });
       } else {
-        const others = log.options.conditions.filter((condition) => !isTimeRange(condition));
-        const range = message.range ? await log.ask('rangeFilter', log.options.zone, message.range) : [];
+        const rows = await places.opener.withRecords(log, viewColumn);
+        const others = rows.options.conditions.filter((condition) => !isTimeRange(condition));
+        const range = message.range ? await rows.ask('rangeFilter', rows.options.zone, message.range) : [];
         // Clearing takes off the times first, and then the rest.
-        const clearsAll = !message.range && others.length === log.options.conditions.length;
-        await log.setOptions(
+        const clearsAll = !message.range && others.length === rows.options.conditions.length;
+        await rows.setOptions(
           clearsAll ? { conditions: [], detail: 'examples' } : { conditions: [...others, ...range] },
         );
         // Rows can only be folded in the editor that has the focus.
-        await condensed.show(log, 0, { viewColumn });
+        await condensed.show(rows, 0, { viewColumn });
         panels.get(log)?.reveal();
       }
     }

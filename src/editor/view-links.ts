@@ -58,7 +58,7 @@ export function registerViewLinks(places: Places, condensed: CondensedView): vsc
         const range = new vscode.Range(number, span.start, number, span.end);
         const target = commandLink('goToSource', { role, record, bookmark } satisfies Destination);
         const link = new vscode.DocumentLink(range, vscode.Uri.parse(target));
-        link.tooltip = TOOLTIPS[role] ?? 'Go to the source line';
+        link.tooltip = TOOLTIPS[role] ?? (logs.existing(uri)?.isBundle ? 'Open' : 'Go to the source line');
         return [link];
       }),
   };

@@ -35,6 +35,7 @@ export class Page {
     this.plotArea,
   );
   readonly status = html('p', { class: 'status', role: 'status' });
+  readonly legend = html('div', {}, drawLegend());
   readonly #buttons = new Map<Action, HTMLElement>();
 
   constructor(
@@ -50,7 +51,7 @@ export class Page {
       html('div', { class: 'toolbar' }, ...this.#buttons.values(), this.rangeLabel, this.filterLabel),
       this.notice,
       this.chart,
-      html('footer', {}, this.status, drawLegend(), html('p', { class: 'hint', id: 'hint' }, HINT)),
+      html('footer', {}, this.status, this.legend, html('p', { class: 'hint', id: 'hint' }, HINT)),
     );
   }
 

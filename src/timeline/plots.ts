@@ -1,4 +1,4 @@
-import type { TimelineBar, TimelineData, TimelineLane, TimelineMark } from '../core/present/timeline-data';
+import type { Band, TimelineBar, TimelineData, TimelineLane, TimelineMark } from '../core/present/timeline-data';
 import { html, svg } from './dom';
 import type { TimeScale } from './time-scale';
 
@@ -30,6 +30,10 @@ const LEVEL_BANDS = [
   ['error', 'errors'],
   ['warning', 'warnings'],
   ['other', 'info and debug'],
+] as const;
+const BUNDLE_BANDS = [
+  ['error', 'failures'],
+  ['other', 'other records'],
 ] as const;
 const STATE_GLYPHS: Readonly<Record<TimelineBar['state'], string>> = {
   created: '+',
@@ -134,15 +138,16 @@ export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
 }
 
 /** Each level has its own band and scale, so that one error shows among a million other records. */
-export function drawHistogram({ histogram }: TimelineData, scale: TimeScale): Row {
+export function drawHistogram({ histogram, isOfBundle }: TimelineData, scale: TimeScale): Row {
+  const bands: readonly (readonly [Band, string])[] = isOfBundle ? BUNDLE_BANDS : LEVEL_BANDS;
   const width = scale.width / histogram.length;
-  const height = BAND_HEIGHT * LEVEL_BANDS.length;
-  const peaks = LEVEL_BANDS.map(([level]) => Math.max(...histogram.map((slice) => slice[level])));
+  const height = BAND_HEIGHT * bands.length;
+  const peaks = bands.map(([level]) => Math.max(...histogram.map((slice) => slice[level])));
   const items = histogram.flatMap((slice, index) => {
-    const worst = LEVEL_BANDS.map(([level]) => slice.firsts[level]).find((record) => record !== undefined);
+    const worst = bands.map(([level]) => slice.firsts[level]).find((record) => record !== undefined);
     if (worst === undefined) return [];
     const x = index * width;
-    const columns = LEVEL_BANDS.flatMap(([level], band) => {
+    const columns = bands.flatMap(([level], band) => {
       if (slice[level] === 0) return [];
       const height = 2 + (slice[level] / peaks[band]) * (BAND_HEIGHT - 5);
       return svg('rect', {
@@ -155,14 +160,14 @@ export function drawHistogram({ histogram }: TimelineData, scale: TimeScale): Ro
       });
     });
     const element = svg('g', { class: 'slice' }, svg('rect', { class: 'backdrop', x, width, height }), ...columns);
-    const counts = LEVEL_BANDS.map(([level, name]) => `${name}: ${slice[level].toLocaleString()}`).join(', ');
+    const counts = bands.map(([level, name]) => `${name}: ${slice[level].toLocaleString()}`).join(', ');
     return item(scale, element, Math.floor(scale.time(x)), Math.ceil(scale.time(x + width)), worst, counts);
   });
-  const labels = LEVEL_BANDS.map(([level, name]) => {
+  const labels = bands.map(([level, name]) => {
     const total = histogram.reduce((sum, slice) => sum + slice[level], 0);
     return html('div', { class: 'band' }, name, html('span', { class: 'count' }, total.toLocaleString()));
   });
-  const baselines = LEVEL_BANDS.map((_, band) =>
+  const baselines = bands.map((_, band) =>
     svg('path', { class: 'rule', d: `M0 ${(band + 1) * BAND_HEIGHT}H${scale.width}` }),
   );
   const element = html(
@@ -189,7 +194,7 @@ export function drawAxis({ totalLanes, firstLane, lanes }: TimelineData, scale: 
   return html('div', { class: 'row axis' }, html('div', { class: 'label' }, position), plot(scale, AXIS_HEIGHT, ticks));
 }
 
-export function drawLegend(): HTMLElement {
+export function drawLegend(isOfBundle = false): HTMLElement {
   const entry = (shape: SVGElement, name: string): HTMLElement =>
     html('li', {}, svg('svg', { width: 18, height: 22, 'aria-hidden': 'true' }, shape), name);
   const states = Object.keys(STATE_GLYPHS) as TimelineBar['state'][];
@@ -197,8 +202,10 @@ export function drawLegend(): HTMLElement {
   return html(
     'ul',
     { class: 'legend', 'aria-label': 'Legend' },
-    ...states.map((state) => entry(drawBar(state, 1, 16), state)),
-    entry(drawTick(12, 8), 'cycle'),
+    ...(isOfBundle
+      ? [entry(drawBar('failed', 1, 16), 'incident or failed test')]
+      : states.map((state) => entry(drawBar(state, 1, 16), state))),
+    entry(drawTick(12, 8), isOfBundle ? 'logging' : 'cycle'),
     ...alarms.map((alarm) => entry(drawMark(alarm, 9), alarm === 'over' ? 'finding that is over' : `${alarm} finding`)),
   );
 }

@@ -4,7 +4,7 @@ import { Host, type ViewState } from './host';
 import { MAX_LANES_PER_QUERY, MAX_SLICES } from './limits';
 import type { BookmarkedData } from './messages';
 import { type Action, Page, setText } from './page';
-import { type Item, LANE_HEIGHT, type Row, drawAxis, drawHistogram, drawLane } from './plots';
+import { type Item, LANE_HEIGHT, type Row, drawAxis, drawHistogram, drawLane, drawLegend } from './plots';
 import { TimeScale, clamp, rangeWithin, zoomed } from './time-scale';
 
 const SLICE_WIDTH = 5;
@@ -55,6 +55,7 @@ export class Timeline {
 
   show(data: BookmarkedData): void {
     const { page } = this;
+    if (data.isOfBundle && !this.#data) page.legend.replaceChildren(drawLegend(true));
     this.#data = data;
     page.root.classList.toggle('no-times', !data.whole);
     setText(page.notice, data.whole ? '' : NO_TIMES);
