@@ -63,9 +63,9 @@ function plot(scale: TimeScale, height: number, children: readonly SVGElement[])
   return svg('svg', { class: 'plot', width: scale.width, height, 'aria-hidden': 'true' }, ...children);
 }
 
-function drawBar(state: TimelineBar['state'], x: number, width: number): SVGElement {
+function drawBar(state: TimelineBar['state'], x: number, width: number, caption: string = state): SVGElement {
   const glyph = STATE_GLYPHS[state];
-  const text = [`${glyph} ${state}`, glyph].find(({ length }) => (length + 1) * CHARACTER_WIDTH <= width) ?? '';
+  const text = [`${glyph} ${caption}`, glyph].find(({ length }) => (length + 1) * CHARACTER_WIDTH <= width) ?? '';
   return svg(
     'g',
     { class: `bar ${state}`, transform: `translate(${x} ${BAR.y})` },
@@ -96,15 +96,15 @@ export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
   const isInRange = ({ time, until = time }: { time: number; until?: number }): boolean => until >= from && time <= to;
   const bars = lane.states.filter(isInRange);
   const items = [
-    ...bars.map(({ state, time, until, record, label }) => {
+    ...bars.map(({ state, caption = state, time, until, record, label }) => {
       const width = Math.max(BAR.minWidth, scale.x(until) - scale.x(time));
       return item(
         scale,
-        drawBar(state, scale.x(time), width),
+        drawBar(state, scale.x(time), width, caption),
         time,
         until,
         record,
-        label.includes(state) ? label : `${state} ${label}`,
+        label.includes(caption) ? label : `${caption} ${label}`,
       );
     }),
     ...lane.cycles
@@ -123,7 +123,7 @@ export function drawLane(lane: TimelineLane, scale: TimeScale): Row {
         ),
       ),
   ];
-  const name = `${lane.label}: ${bars.at(-1)?.state ?? 'no state'}, findings in view: ${lane.findings.length}`;
+  const name = `${lane.label}: ${bars.at(-1)?.caption ?? bars.at(-1)?.state ?? 'no state'}, findings in view: ${lane.findings.length}`;
   const element = html(
     'div',
     { class: lane.depth > 0 ? 'row lane pod' : 'row lane', role: 'group', 'aria-label': name },

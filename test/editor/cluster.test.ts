@@ -96,6 +96,8 @@ describe('opening from a cluster', () => {
     withKubectl(async () => {
       const { pod } = await followPod();
       const view = (await editorPage()).locator('.editor-group-container.active');
+      const pulse = (await editorPage()).locator('.statusbar-item[id$="loopfold.status"] .codicon-pulse');
+      await pulse.waitFor();
       await cluster.goOffline();
       await view
         .getByText(/Reconnecting\sto\spod\soperator-0/)
@@ -112,6 +114,7 @@ describe('opening from a cluster', () => {
         .getByText(/Stopped,\sbecause\sthe\spod\soperator-0\sno\slonger\sexists/)
         .first()
         .waitFor();
+      await pulse.waitFor({ state: 'hidden' });
     }),
   );
 

@@ -67,6 +67,8 @@ describe('large, compressed and several logs', function () {
     const folder = dirname(writeFile('b.log', text(steady(300, 10, 2))).fsPath);
     writeFileSync(join(folder, 'z.log.gz'), gzipSync(text(steady(0, 10, 1))));
     await run('open', vscode.Uri.file(folder));
+    putCursor('all logs, merged by time');
+    await run('goToSource');
     await viewShows(/20 cycles in 2 runs.*z\.log\.gz:1 .*b\.log:1 .*ready 1→2/s);
     putCursor('10:00:00  z.log.gz:1');
     await run('goToSource');

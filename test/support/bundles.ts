@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { zipSync } from 'fflate';
 import { pack } from 'tar-stream';
 import { bytesOf, type LogInput } from './analyse';
-import { iso } from './lines';
+import { failure, iso, reconcile, steady, times, zap } from './lines';
 
 export type Files = Record<string, LogInput>;
 
@@ -66,3 +66,33 @@ export const listOf = (items: object[], kind = 'List') =>
 export const stampAt = (seconds: number) => `${iso(seconds).replace('T', ' ').replace('Z', '.1')} +0000 UTC m=+0.1\n`;
 
 export const logPath = (name: string, file = 'current.log') => `namespaces/demo/pods/${name}/app/app/logs/${file}`;
+
+const REFUSED = 'dial tcp 10.96.0.1:443: connect: connection refused';
+const outage = (name: string) => [
+  ...steady(0, 4, 1, name),
+  ...times(3, (n) => reconcile(130 + n * 5, name, failure(REFUSED))),
+  ...steady(180, 14, 1, name),
+];
+
+/** A crash loop, a pod with no log, a ready pod whose log ends in an error, and an incident in three others. */
+export const RESTAURANT: Files = {
+  timestamp: stampAt(600),
+  [logPath('cook-0', 'previous.log')]: [
+    ...steady(0, 3, 1),
+    zap(499, 'cannot start', { error: 'the oven is cold, password=hunter2secret' }, 'error'),
+  ],
+  [logPath('porter-0')]: [...steady(0, 19, 1), zap(598, 'lookup failed', { error: 'no such guest' }, 'error')],
+  ...Object.fromEntries(['baker', 'host', 'waiter'].map((name) => [logPath(`${name}-0`), outage(name)])),
+  'namespaces/demo/core/pods.json': listOf([
+    ...['baker-0', 'host-0', 'porter-0', 'waiter-0'].map((name) => pod(name)),
+    pod(
+      'cook-0',
+      unready({
+        restartCount: 7,
+        state: { waiting: { reason: 'CrashLoopBackOff' } },
+        lastState: { terminated: { exitCode: 1, reason: 'Error', finishedAt: iso(500) } },
+      }),
+    ),
+    pod('sommelier-0', unready({ state: { waiting: { reason: 'ErrImagePull', message: 'no such image' } } })),
+  ]),
+};

@@ -6,6 +6,7 @@ import type { Page } from 'playwright-core';
 import { withUntrustedWindow } from '../../scripts/lib/editor/untrusted-window.mjs';
 import { cacheFolder } from '../../scripts/lib/paths.mjs';
 import { eventually } from '../editor/support/eventually';
+import { RESTAURANT, zipOf } from '../support/bundles';
 import { FakeCluster, requireKubectl } from '../support/fake-cluster';
 import { failure, iso, reconcile, steady, text, times } from '../support/lines';
 import { scratchFolder } from '../support/scratch';
@@ -129,6 +130,25 @@ describe('after Reload Window', function () {
       rmSync(join(profile.workspace, 'one.log'));
       await window.reload();
       await window.showsFolded(/Could not read one\.log and 1 other: .*no such file/);
+    }));
+
+  it('has a bundle and its component', () =>
+    inWindow(async (window) => {
+      const { page, profile } = window;
+      writeFileSync(join(profile.workspace, 'gather.zip'), zipOf(RESTAURANT));
+      await page
+        .locator('.explorer-folders-view .monaco-list-row', { hasText: 'gather.zip' })
+        .click({ button: 'right' });
+      await page.getByRole('menuitem', { name: 'Open with Loopfold' }).hover();
+      await page.keyboard.press('Enter');
+      await window.showsFolded(/6 components/);
+      await window.run('Loopfold: Go to source line');
+      await window.showsFolded(/pod CrashLoopBackOff/);
+
+      await window.reload();
+      await window.showsFolded(/pod CrashLoopBackOff/);
+      await window.tab('gather.zip (condensed)').filter({ hasNotText: 'cook' }).click();
+      await window.showsFolded(/6 components/);
     }));
 
   it("has a cluster's capture, which says that it stopped and goes with its view", async function () {

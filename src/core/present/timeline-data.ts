@@ -23,6 +23,8 @@ export interface TimelinePoint {
 
 export interface TimelineBar extends TimelinePoint {
   readonly until: number;
+  /** Written on it instead of its state. */
+  readonly caption?: string;
   /** `created` is all that is known of something whose state the log does not follow. */
   readonly state: 'created' | 'pending' | 'running' | 'suspended' | 'succeeded' | 'failed' | 'deleted' | 'unknown';
 }

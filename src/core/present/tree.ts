@@ -108,7 +108,7 @@ export class Tree {
       label: pointOf(describer, finding, LABEL.usual, LABEL.most) + extentOf(describer, [finding]),
       description: [
         object && describer.nameOf(object),
-        kindOf(finding).find && describer.times.of(firstOf(finding)),
+        kindOf(finding).when?.(finding) ?? describer.times.of(firstOf(finding)),
         alarmOf(finding),
       ]
         .filter(Boolean)

@@ -9,6 +9,8 @@ import { selectLogs } from './selection';
 
 /** The share of a read that comes before the log's own, roughly. */
 const OPENING = 0.3;
+/** A pod's status is put into words once, so it has to be fit for a report. */
+const FOR_A_COMPONENT = { masksSecrets: true, withLists: false, withPortrait: false };
 
 /** Logs of a bundle, as the inputs of one ordinary log. */
 export interface OpenedPart {
@@ -33,14 +35,12 @@ export async function openPart(
   );
   try {
     const { inputs, ...reading } = await selectLogs(reader, names);
-    // A status is put into words here, once, so it has to be fit for a report.
-    const wanted = { masksSecrets: true, withLists: false, withPortrait: false };
-    const component =
-      names.length > 0 ? (await reader.read(wanted, names[0])).components.find(({ digest }) => digest) : undefined;
+    const bundle = names.length > 0 ? await reader.read(FOR_A_COMPONENT, names[0]) : undefined;
+    const component = bundle?.components.find(({ name }) => name === names[0]);
     return {
-      inputs,
+      inputs: bundle ? withoutSharedFolder(inputs) : inputs,
       reading: { ...reading, onProgress: (share) => onProgress(OPENING + (1 - OPENING) * share) },
-      judge: component && ((views) => judgeAsPartOf(views, component)),
+      judge: bundle && component && ((views) => judgeAsPartOf(views, bundle, component)),
       member: component && { name: component.name, plans: (await reader.survey()).plans },
       dispose: reader.files.dispose,
     };
@@ -50,4 +50,11 @@ export async function openPart(
   } finally {
     await reader.rest();
   }
+}
+
+/** Each row names its file, and a component's files lie deep. */
+function withoutSharedFolder(inputs: readonly Input[]): Input[] {
+  let folder = inputs[0].name.replace(/#.*/, '').replace(/[^/]*$/, '');
+  while (!inputs.every(({ name }) => name.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, '');
+  return inputs.map((input) => ({ ...input, name: input.name.slice(folder.length) }));
 }

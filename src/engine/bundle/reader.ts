@@ -23,7 +23,7 @@ const TAIL_BYTES = 1 << 13;
 /** The share of a read that unpacking takes, roughly. */
 const UNPACKING = 0.2;
 
-export type Wanted = Pick<DigestOptions, 'masksSecrets' | 'withLists' | 'withPortrait'>;
+type Wanted = Pick<DigestOptions, 'masksSecrets' | 'withLists' | 'withPortrait'>;
 
 export interface Survey {
   readonly state: ClusterState;
@@ -93,7 +93,7 @@ export class BundleReader {
     return { state, collection: collectionOf(stamp, latest, isOneCollection), plans: planComponents(logs, state.pods) };
   }
 
-  /** With `only`, no test is read, and no log but those of the component of that name. */
+  /** With `only`, no test is read, and only the logs that the verdict of that component rests on. */
   async read(wanted: Wanted, only?: string): Promise<Bundle> {
     const { name, leftOut, damages } = this.files;
     const { state, collection, plans } = await this.survey();
@@ -101,10 +101,7 @@ export class BundleReader {
     if ([plans, tests, state.pods, state.warnings, state.reports].every(({ length }) => length === 0))
       this.files.refuse(this.#damages);
     const options = { ...wanted, logsReach: collection.logsReach, near: collection.time, spans: spansOf(tests) };
-    const digests = await this.#digests(
-      plans.filter(({ name }) => name === (only ?? name)),
-      options,
-    );
+    const digests = await this.#digests(only === undefined ? plans : witnessesOf(only, plans), options);
     const withTests = new Set(tests.map(({ file }) => file));
     const unread = this.files.of('text').filter(({ file }) => !withTests.has(file));
     return bundleOf({
@@ -174,6 +171,12 @@ export async function readBundle(
     await reader.rest();
     reader.files.dispose();
   }
+}
+
+/** A component, and where its pod's status is missing, the node's services, whose complaints stand in for that. */
+function witnessesOf(name: string, plans: Batch): Batch {
+  const lacksStatus = plans.some((plan) => plan.name === name && plan.place && !plan.pod);
+  return plans.filter((plan) => plan.name === name || (lacksStatus && !plan.place));
 }
 
 function lastTimeOf({ range }: Member): number {

@@ -3,7 +3,7 @@ import { ensure } from '../../bytes/tables';
 import { withBothRuns } from '../baseline/in-editor';
 import { type CondensedLine, plainLine } from '../condensed';
 import { wrapped } from '../condensed-page';
-import { fitted, MAX_WIDTH, verdictAccent } from '../overview';
+import { fitted, MAX_WIDTH, verdictAccent, WIDTH } from '../overview';
 import { counted } from '../words/units';
 import type { Component } from './bundle';
 import { comparedBundle } from './compared';
@@ -12,7 +12,7 @@ import type { Leads } from './leads';
 import { allBundleFindings, type BundleLine, bundleOverviewOf, type Target } from './overview';
 import type { BundleWords } from './words';
 
-export const MERGED_LINK = '→ all logs, merged by time';
+const MERGED_LINK = '→ all logs, merged by time';
 const VERDICT_WIDTH = 'suspect  '.length;
 /** A few long names do not push every other line's words off the screen. */
 const MAX_LABEL_COLUMN = 36;
@@ -32,7 +32,7 @@ export function bundlePage(words: BundleWords, leads: Leads, listsAll: boolean):
       ...shown,
       record: recordOf(target),
       finding: ensure(numbers, target, () => numbers.size),
-      place: placeIn(words, line) ?? (isUnlinked ? spanOf(line.text, /\S+/.exec(line.text)![0]) : undefined),
+      place: placeIn(words, line) ?? (isUnlinked ? firstWordOf(line.text) : undefined),
     };
   });
   const { target, ...sentence } = verdict;
@@ -82,15 +82,16 @@ function componentLines(words: BundleWords, leads: Leads): CondensedLine[] {
   return [...(hasLogs ? [plainLine(''), merged] : []), ...['', 'Components, the worst first'].map(plainLine), ...lines];
 }
 
-/** The part of a line that names where it leads. */
+/** The first part of a line that names where it leads, if that is in sight on a small screen. */
 function placeIn(words: BundleWords, { text, target }: BundleLine): CondensedLine['place'] {
   const { source, component } = target ?? {};
-  const name = [source && words.place(source), component !== undefined && words.label(component)].find(
-    (each) => each && ` ${text} `.split(/[ (]/).some((word) => word.replace(/[,;:)]$/, '') === each),
-  );
-  return name ? spanOf(text, name, text.lastIndexOf(name)) : undefined;
+  const names = [source ? words.place(source) : [], component === undefined ? [] : words.label(component)].flat();
+  for (const { 0: word, index: start } of text.slice(0, WIDTH).matchAll(/[^\s(,;)]+/g))
+    if (names.includes(word)) return { start, end: start + word.length };
+  return undefined;
 }
 
-function spanOf(text: string, part: string, start = text.indexOf(part)): CondensedLine['place'] {
-  return { start, end: start + part.length };
+function firstWordOf(text: string): CondensedLine['place'] {
+  const word = /\w\S*/.exec(text);
+  return word ? { start: word.index, end: word.index + word[0].length } : undefined;
 }

@@ -22,6 +22,8 @@ import { componentOrder } from './page';
 import type { BundleWords } from './words';
 
 const MAX_MARKS_A_LANE = 30;
+/** As many as the overview tells. */
+const MAX_INCIDENT_LANES = 4;
 const LABEL_LENGTH = 200;
 
 /** What a component logged in one slice of the screen. `time` is the middle of the first stretch that is counted. */
@@ -32,7 +34,7 @@ interface Tally {
   errors: number;
 }
 
-/** The timeline of a bundle: a lane of failed tests, one of incidents, and one for each component, the worst first. */
+/** The timeline of a bundle: lanes of failed tests and incidents, and one for each component, the worst first. */
 export class BundleTimeline {
   readonly #words: BundleWords;
   readonly #leads: Leads;
@@ -75,16 +77,31 @@ export class BundleTimeline {
     const { tests, incidents } = this.#words.bundle;
     const ofTests = tests
       .filter(({ from, to }) => from <= to)
-      .map((test) => barOf(test, `test failed: ${oneLine(test.name)}`, this.#leads.numberOf(targetOf(test))));
+      .map((test) => barOf(test, 'test failed', oneLine(test.name), this.#leads.numberOf(targetOf(test))));
     const ofIncidents = incidents.map((incident) => this.#incidentBar(incident, incident.components[0], incident));
-    return Object.entries({ 'Failed tests': ofTests, Incidents: ofIncidents })
-      .filter(([, states]) => states.length > 0)
-      .map(([label, states]) => ({ label, depth: 0, record: states[0].record, states, cycles: [], findings: [] }));
+    const lanes = [
+      { label: 'Failed tests', bars: ofTests },
+      ...incidents.slice(0, MAX_INCIDENT_LANES).map((incident, index) => ({
+        label: this.#words.incident(incident, LABEL_LENGTH),
+        bars: [ofIncidents[index]],
+      })),
+      { label: 'Other incidents', bars: ofIncidents.slice(MAX_INCIDENT_LANES) },
+    ];
+    return lanes
+      .filter(({ bars }) => bars.length > 0)
+      .map(({ label, bars }) => ({
+        label,
+        depth: 0,
+        record: bars[0].record,
+        states: joined(bars),
+        cycles: [],
+        findings: [],
+      }));
   }
 
   #incidentBar(incident: Incident, component: number, share: ReturnType<typeof shareIn>): TimelineBar {
-    const label = `incident: ${this.#words.incident(incident, LABEL_LENGTH)}`;
-    return barOf(share, label, this.#leads.numberOf({ component, source: share.source }));
+    const text = this.#words.incident(incident, LABEL_LENGTH);
+    return barOf(share, 'incident', text, this.#leads.numberOf({ component, source: share.source }));
   }
 
   #componentLane(component: number, range: TimeRange, slices: number): TimelineLane {
@@ -95,9 +112,11 @@ export class BundleTimeline {
       label: this.#words.label(component),
       depth: 0,
       record: this.#leads.numberOf({ component }),
-      states: incidents
-        .filter((incident) => incident.components.includes(component))
-        .map((incident) => this.#incidentBar(incident, component, shareIn(digest!, incident))),
+      states: joined(
+        incidents
+          .filter((incident) => incident.components.includes(component))
+          .map((incident) => this.#incidentBar(incident, component, shareIn(digest!, incident))),
+      ),
       cycles: [...talliesOf(digest?.activity, range, slices).values()].map((tally): TimelinePoint => ({
         time: tally.time,
         label: counted(tally.records, 'record') + (tally.errors > 0 ? `, ${formatCount(tally.errors)} failing` : ''),
@@ -138,8 +157,25 @@ export class BundleTimeline {
   }
 }
 
-function barOf({ from, to }: TimeRange, label: string, record: number): TimelineBar {
-  return { time: from, until: to, label, record, state: 'failed' };
+function barOf({ from, to }: TimeRange, caption: string, text: string, record: number): TimelineBar {
+  return { time: from, until: to, caption, label: `${caption}: ${text}`, record, state: 'failed' };
+}
+
+/** Bars that overlap become one, which is told as the one that was given first. */
+function joined(bars: readonly TimelineBar[]): TimelineBar[] {
+  const groups: { time: number; until: number; members: TimelineBar[] }[] = [];
+  for (const bar of bars.toSorted((a, b) => a.time - b.time)) {
+    const last = groups.at(-1);
+    if (last && bar.time <= last.until) {
+      last.until = Math.max(last.until, bar.until);
+      last.members.push(bar);
+    } else groups.push({ time: bar.time, until: bar.until, members: [bar] });
+  }
+  return groups.map(({ time, until, members }) => {
+    const first = bars.find((bar) => members.includes(bar))!;
+    const rest = members.length > 1 ? ` (+${formatCount(members.length - 1)} more in this span)` : '';
+    return { ...first, time, until, label: first.label + rest };
+  });
 }
 
 /** By slice of the screen. Each stretch of the activity counts where its middle is. */

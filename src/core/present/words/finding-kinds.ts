@@ -29,8 +29,10 @@ const EXCUSES = {
 /** A finder, with the words for what it finds. */
 interface FindingKind<Details = unknown> {
   readonly names: readonly string[];
-  /** Undefined for what is not read from the log, and so has not its records' times either. */
+  /** Undefined for a status, which is not read from the log. */
   readonly find?: Finder<Details>;
+  /** Only for a status, whose times are not those of its records. */
+  when?(finding: Finding<Details>): string;
   /** What happened, without the object, the time and the recovery. */
   describe(finding: Finding<Details>, describer: Describer): string;
   /** How often, and to what, for one finding or several together, where that is not part of what happened. It begins with its own punctuation. */
@@ -49,6 +51,7 @@ interface FindingKind<Details = unknown> {
 export interface StatusDetails {
   readonly text: string;
   readonly extent: string;
+  readonly when: string;
 }
 
 const kind = <Details>(entry: FindingKind<Details>): FindingKind => entry;
@@ -61,6 +64,8 @@ export const FINDING_KINDS: readonly FindingKind[] = [
     names: ['pod-status'],
     describe: ({ details }) => details.text,
     extent: ([{ details }]) => details.extent,
+    leadsWithPoint: true,
+    when: ({ details }) => details.when,
   }),
   kind({
     names: ['test-failed'],

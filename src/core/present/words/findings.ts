@@ -51,7 +51,7 @@ export function nameInFinding(describer: Describer, object: KubeObject): string 
 /** Their span, and what became of them if it is the same for all. */
 export function describeWhen(describer: Describer, group: FindingGroup): string {
   const outcomes = new Set(group.map(outcomeOf));
-  const span = kindOf(group[0]).find && describer.times.span(group.flatMap(({ records }) => records));
+  const span = kindOf(group[0]).when?.(group[0]) ?? describer.times.span(group.flatMap(({ records }) => records));
   return [span, outcomes.size === 1 && outcomeOf(group[0]), group[0].isUsual && 'usual'].filter(Boolean).join(', ');
 }
 
