@@ -60,7 +60,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerViewColours(documents),
     registerViewLinks(places, condensed),
     registerNavigation(places, condensed, scratch),
-    registerComparing(places, condensed, scratch),
+    registerComparing(places, scratch),
     registerSourceFiles(),
     registerFilters(places, condensed),
     registerTimeline(extensionUri, places, condensed),

@@ -4,7 +4,6 @@ import * as vscode from 'vscode';
 import type { BaselineAddress } from '../engine/baseline-source';
 import type { Bookmark } from '../engine/bookmarks';
 import { type Address, addressOf } from './addresses';
-import type { CondensedView } from './condensed-view';
 import type { ExplorerNode } from './job-explorer';
 import { command, hint, inert } from './messages';
 import type { OpenLog } from './open-log';
@@ -12,17 +11,11 @@ import type { Places } from './places';
 import type { ScratchDocuments } from './scratch-documents';
 
 /** Opens a log's comparison with a good run as a view of its own, and a cycle beside its counterpart. */
-export function registerComparing(
-  places: Places,
-  condensed: CondensedView,
-  scratch: ScratchDocuments,
-): vscode.Disposable {
+export function registerComparing(places: Places, scratch: ScratchDocuments): vscode.Disposable {
   const { logs, documents } = places;
 
   async function show(address: Address, baseline: BaselineAddress): Promise<void> {
-    const log = logs.open({ ...address, baseline });
-    if (log.stopped) log.restart();
-    await condensed.show(log, 0);
+    await places.opener.show({ ...address, baseline }, 0);
   }
 
   async function compareWithGood(clicked?: unknown, selection?: unknown): Promise<void> {

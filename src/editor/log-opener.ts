@@ -18,8 +18,8 @@ export class LogOpener {
     readonly condensed: CondensedView,
   ) {}
 
-  async show(address: Address): Promise<void> {
-    await this.#with(address, (log) => this.condensed.show(log, address.follows ? Infinity : undefined));
+  async show(address: Address, page = address.follows ? Infinity : undefined): Promise<void> {
+    await this.#with(address, (log) => this.condensed.show(log, page));
   }
 
   /** Shows all of a bundle's logs, or a component's at one of its lines. Undefined if that could not be read. */

@@ -12,6 +12,7 @@ import {
   cursorLine,
   frontDocument,
   notification,
+  pick,
   putCursor,
   run,
   statusText,
@@ -61,10 +62,13 @@ describe('a bundle', function () {
     await withSetting('files.simpleDialog.enable', true, async () => {
       void run('open');
       const input = page.locator('.quick-input-widget:visible .quick-input-box input');
-      await eventually(async () => (await input.inputValue()).startsWith('/'));
+      await page.locator('.quick-input-list .monaco-list-row', { hasText: '..' }).waitFor();
+      // The first Enter may only list the folder.
       await input.fill(`${folder}/`);
-      await page.locator('.quick-input-list .monaco-list-row', { hasText: 'namespaces' }).waitFor();
-      await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+      await eventually(async () => {
+        await input.press('Enter');
+        await input.waitFor({ state: 'hidden', timeout: 2000 });
+      });
     });
     await viewShows(/gather {3}6 components/);
   });
@@ -150,6 +154,15 @@ describe('a bundle', function () {
     await run('filter', [{ type: 'text', value: 'no such guest' }]);
     assert.equal(frontDocument().uri.path, '/gather.zip, merged (condensed)');
     await viewShows(/Filter: .*no such guest.*porter-0/s);
+  });
+
+  it('leads with how it differs from a good one', async () => {
+    const good = writeFile('good.zip', zipOf({ ...RESTAURANT, [logPath('porter-0')]: steady(0, 19, 1) }));
+    const bad = writeFile('bad.zip', zipOf(RESTAURANT));
+    const comparing = run('compareWithGood', bad, [good, bad]);
+    await pick('good.zip');
+    await comparing;
+    await viewShows(/Compared with good\.zip.*no such guest.*Components, the worst first/s);
   });
 
   it('is followed as merged logs, if it is a folder', async () => {

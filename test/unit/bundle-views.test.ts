@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { BundlePart, HostFunctions, Questions, WorkerFunctions } from '../../src/engine/protocol';
-import { type Files, listOf, pod, RESTAURANT, zipOf } from '../support/bundles';
+import { type Files, listOf, pod, RESTAURANT, unready, zipOf } from '../support/bundles';
 import { times } from '../support/lines';
 import { PLAIN_VIEW } from '../support/queries';
 import { scratchFolder } from '../support/scratch';
@@ -56,7 +56,7 @@ describe("a bundle's views", () => {
   });
 
   it('turn the pages of a long file that is no log', async () => {
-    const stuck = pod('last-0', { phase: 'Failed', containerStatuses: [] });
+    const stuck = pod('last-0', unready({ state: { waiting: { reason: 'ErrImagePull' } } }));
     const ask = await open('overview', { 'pods.json': listOf([...times(50, (n) => pod(`p-${n}`)), stuck]) });
     const place = await ask('destination', (await ask('page', PLAIN_VIEW, 0, false)).lines[0].bookmark!);
     assert.ok(place !== 'merged' && 'file' in place);

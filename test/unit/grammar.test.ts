@@ -105,7 +105,8 @@ async function loadGrammar(path: string, scope: string) {
 
 function check(line: string, expected: Expected, from = 0) {
   const { tokens, ruleStack } = grammar.tokenizeLine(line, INITIAL);
-  assert.equal(ruleStack.depth, 1);
+  // Only a verdict goes on, if the next line is indented.
+  assert.equal((/^[A-Z]+ {2}/.test(line) ? grammar.tokenizeLine('', ruleStack).ruleStack : ruleStack).depth, 1);
   for (const [role, texts] of Object.entries(expected)) {
     for (const text of texts) {
       const start = line.indexOf(text, from);
