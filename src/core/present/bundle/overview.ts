@@ -46,7 +46,7 @@ export function targetOf({ component, file, line }: Source & { component?: numbe
   return { component, source: { file, line } };
 }
 
-export function bundleVerdictLine(words: BundleWords): BundleLine {
+function bundleVerdictLine(words: BundleWords): BundleLine {
   const { verdict, tests, groups } = words.bundle;
   const text = `${verdict.toUpperCase()}  ${words.verdict()}`;
   return verdict === 'quiet'
