@@ -47,12 +47,27 @@ async function reloadCollapsed(page) {
   assert.deepEqual((await shown()).sort(), before.sort());
 }
 
+async function reloadCompared(page) {
+  const heading = page.locator('.view-line', { hasText: /Compared\swith\swhat\scame\sbefore/ });
+  await runCommand(page, 'Next finding');
+  await page
+    .locator('.part.statusbar')
+    .getByText(/Finding 1 of/)
+    .waitFor();
+  await runCommand(page, 'Compare before and after here');
+  const before = await heading.textContent();
+  await Promise.all([page.waitForEvent('load'), runCommand(page, 'Reload Window')]);
+  assert.equal(await heading.textContent(), before);
+}
+
 await withUntrustedWindow(sampleLog, async (page) => {
   page.setDefaultTimeout(60_000);
   try {
     console.log(`Installed and in Restricted Mode, "${COMMAND}" hid ${await collapseSample(page)} lines on screen.`);
     await reloadCollapsed(page);
     console.log('The folds, the summaries and the verdict came back after Reload Window.');
+    await reloadCompared(page);
+    console.log('So did a comparison.');
   } catch (error) {
     const path = join(cacheFolder, 'failures', 'installed.png');
     await page.screenshot({ path });

@@ -7,15 +7,16 @@ import { type Address, addressOf } from './addresses';
 import type { ExplorerNode } from './job-explorer';
 import { command, hint, inert } from './messages';
 import type { OpenLog } from './open-log';
+import { bundlesAmong } from './opening';
 import type { Places } from './places';
 import type { ScratchDocuments } from './scratch-documents';
 
 /** Opens a log's comparison with a good run as a view of its own, and a cycle beside its counterpart. */
 export function registerComparing(places: Places, scratch: ScratchDocuments): vscode.Disposable {
-  const { logs, documents } = places;
+  const { logs, documents, opener } = places;
 
   async function show(address: Address, baseline: BaselineAddress): Promise<void> {
-    await places.opener.show({ ...address, baseline }, 0);
+    await opener.show({ ...address, baseline }, 0);
   }
 
   async function compareWithGood(clicked?: unknown, selection?: unknown): Promise<void> {
@@ -29,10 +30,7 @@ export function registerComparing(places: Places, scratch: ScratchDocuments): vs
     const good = chosen ?? (await askForGood(bad));
     if (!good) return;
     const { fsPath: path } = good;
-    // Loaded only now, to keep its libraries out of activation.
-    const { isBundle } = await import('../engine/bundle/recognition');
-    const isOfBundles =
-      !bad.bundle && bad.paths.length > 0 && (await Promise.all([path, ...bad.paths].map(isBundle))).includes(true);
+    const isOfBundles = !bad.bundle && bad.paths.length > 0 && (await bundlesAmong([path, ...bad.paths])).length > 0;
     const address: Address = isOfBundles ? { name: bad.name, paths: bad.paths, bundle: 'overview' } : bad;
     await show(address, { name: nameBeside(path, bad.name), path });
   }
@@ -52,11 +50,21 @@ export function registerComparing(places: Places, scratch: ScratchDocuments): vs
     const { document, selection } = editor;
     const isOwn = logs.existing(document.uri) === log || document.uri.toString() === log.sourceUri?.toString();
     const difference = documents.renderingOf(document.uri)?.lines[selection.active.line]?.difference;
-    return isOwn ? (difference ?? documents.recordAt(log, document, selection.active.line)) : undefined;
+    if (!isOwn) return undefined;
+    return (log.isBundle ? undefined : difference) ?? documents.recordAt(log, document, selection.active.line);
+  }
+
+  /** A bundle keeps no cycles, so the comparison of the component is opened for them. */
+  async function showCounterpartInBundle(log: OpenLog, at: Bookmark): Promise<void> {
+    const part = await log.ask('destination', at);
+    if (part === 'merged' || 'file' in part || !part.spot) return hint("Choose a line of a component's log first.");
+    const component = await opener.showPart(log, part);
+    if (component) await showCounterpart(component, await component.ask('recordOfSpot', part.spot));
   }
 
   async function showCounterpart(log: OpenLog, at: number | Bookmark | undefined): Promise<void> {
     if (at === undefined) return hint('Put the cursor on a difference or a cycle of the comparison first.');
+    if (log.isBundle && typeof at === 'string') return showCounterpartInBundle(log, at);
     await scratch.compare(await log.ask('counterpart', log.options.zone, at), 'good cycle', 'bad cycle');
   }
 
@@ -68,7 +76,8 @@ export function registerComparing(places: Places, scratch: ScratchDocuments): vs
       await show(comparable(log), await log.ask('splitAt', record));
     }),
     command('compareWithCounterpart', async (from?: ExplorerNode | vscode.Uri | string, linked?: unknown) => {
-      if (typeof from === 'object' && 'log' in from) return showCounterpart(from.log, from.difference);
+      if (typeof from === 'object' && 'log' in from)
+        return showCounterpart(from.log, from.log.isBundle ? from.bookmark : from.difference);
       if (typeof from === 'string') {
         const { log, record } = await places.current(from, linked);
         return showCounterpart(log, record);

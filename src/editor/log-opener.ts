@@ -24,14 +24,14 @@ export class LogOpener {
 
   /** Shows all of a bundle's logs, or a component's at one of its lines. Undefined if that could not be read. */
   showPart(
-    { address: { name, paths } }: OpenLog,
+    { address: { name, paths, baseline } }: OpenLog,
     part: Exclude<Destination, { file: number }>,
     viewColumn?: vscode.ViewColumn,
   ): Promise<OpenLog | undefined> {
     const address: Address =
       part === 'merged'
         ? { name: `${name}, merged`, paths, bundle: part }
-        : { name: `${part.label}, ${name}`, paths, bundle: { component: part.component } };
+        : { name: `${part.label}, ${name}`, paths, bundle: { component: part.component }, baseline };
     return this.#with(address, async (log) => {
       const record = part !== 'merged' && part.spot ? await log.ask('recordOfSpot', part.spot) : undefined;
       await this.condensed.show(log, record, viewColumn ? { viewColumn } : {});

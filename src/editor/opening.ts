@@ -91,7 +91,7 @@ function nameOfPaths(paths: readonly string[]): string {
 }
 
 /** The folders, archives and dumps. Of a path that cannot be read, its worker tells. */
-async function bundlesAmong(paths: readonly string[]): Promise<string[]> {
+export async function bundlesAmong(paths: readonly string[]): Promise<string[]> {
   // Loaded only now, to keep its libraries out of activation.
   const { isBundle } = await import('../engine/bundle/recognition');
   const answers = await Promise.all(paths.map((path) => isBundle(path).catch(() => false)));

@@ -3,8 +3,9 @@ import { utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import * as vscode from 'vscode';
+import { logPath, tarOf } from '../support/bundles';
 import { badRun, GOOD_RUN, goodRun } from '../support/compared-runs';
-import { text } from '../support/lines';
+import { steady, text } from '../support/lines';
 import { editorPage, eventually } from './support';
 import {
   closeEverything,
@@ -161,6 +162,34 @@ describe('comparing with a good run', () => {
     await vscode.workspace.applyEdit(edit);
     await vscode.window.showTextDocument(view);
     await comparison(/no difference that matters/);
+  });
+
+  it('compares a folder with an archive, and each component with the one in its role', async () => {
+    const good = await tarOf({ [logPath('cook-7d9f8b6c5-x2x4z')]: GOOD_RUN, [logPath('waiter-0')]: steady(0, 40, 1) });
+    const bad = vscode.Uri.joinPath(writeFile('bad/README', ''), '..');
+    for (const [pod, lines] of [
+      ['cook-66c8d7f4b-q8w7r', badRun('login with token=abcd1234efgh5678 failed')],
+      ['waiter-0', steady(0, 40, 1)],
+      ['porter-0', steady(0, 3, 1)],
+    ] as const)
+      await vscode.workspace.fs.writeFile(vscode.Uri.joinPath(bad, logPath(pod)), Buffer.from(text(lines)));
+    const view = await compare(writeFile('good.tar', good), bad);
+    await run('copyReport');
+    const report = await vscode.env.clipboard.readText();
+    assert.match(report, /\nnew .*login with/);
+    assert.doesNotMatch(report, /abcd1234/);
+
+    await run('loopfold.jobs.focus');
+    await (await treeRow('checking the seal')).click();
+    await eventually(() => assert.match(cursorLine(), /3│ .*checking the seal/));
+
+    putCursor('limit is 90', await vscode.window.showTextDocument(view));
+    await run('compareWithCounterpart');
+    assert.match((await diffInFront()).join('↔'), /limit=220[^]*↔[^]*limit=90/);
+    assert.match((await follow(view, 'limit is 90'))[0], /^cook.* vs good.tar \(condensed\)$/);
+    await comparison();
+    await follow(view, 'porter');
+    await comparison(/good.tar has no log of this component/);
   });
 
   it('copies a report with the differences masked', async () => {

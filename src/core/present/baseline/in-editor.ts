@@ -18,15 +18,15 @@ const LABEL_LENGTH = 70;
 export interface Compared extends Pick<Comparison, 'name' | 'differences'> {
   /** What a spot is called, and the record or lead that takes the reader there. */
   at(spot: Spot, side: 'good' | 'bad'): { readonly place: string; readonly record: number };
-  /** Whether it has the cycles at hand. */
-  readonly hasCycles: boolean;
+  /** Whether a cycle can be found from a spot of the good run. */
+  readonly hasGoodCycles: boolean;
 }
 
 export function comparedLog({ summary: { comparison }, describer }: View): Compared | undefined {
   if (!comparison) return undefined;
   const { name, ...placeOf } = namesIn(comparison, describer);
   const at: Compared['at'] = (spot, side) => ({ place: shortPlace(placeOf[side](spot)), record: spot.record });
-  return { name, differences: comparison.differences, at, hasCycles: true };
+  return { name, differences: comparison.differences, at, hasGoodCycles: true };
 }
 
 /** Words an overview's differences anew: wrapped to the editor's width, and with a line that leads into the good run. */
@@ -82,7 +82,7 @@ function describeGoodSpot({ details }: Difference): string {
 
 export function differencesNode(comparison: Compared | undefined): TreeNode | undefined {
   if (!comparison) return undefined;
-  const { name, differences, hasCycles } = comparison;
+  const { name, differences, hasGoodCycles } = comparison;
   const nodeOf = (difference: Difference, index: number): TreeNode => {
     const { details, good, bad } = difference;
     const spots = [
@@ -104,7 +104,7 @@ export function differencesNode(comparison: Compared | undefined): TreeNode | un
       description: `${details.kind} · ${place}`,
       tooltip: `${details.kind}\n${describeDifference(difference)}`,
       icon: details.kind,
-      difference: hasCycles && (bad ?? good)?.isInCycle ? index : undefined,
+      difference: (hasGoodCycles ? (bad ?? good) : bad)?.isInCycle ? index : undefined,
       children: spots.length > 1 ? () => fixed(lineNodes) : undefined,
     };
   };

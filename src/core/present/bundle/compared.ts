@@ -18,5 +18,5 @@ export function comparedBundle(words: BundleWords, leads: Leads): Compared | und
       record: leads.numberOf({ source: spot, isGood: true }),
     };
   };
-  return { ...comparison, at, hasCycles: false };
+  return { ...comparison, at, hasGoodCycles: false };
 }
