@@ -134,6 +134,16 @@ describe('a bundle', function () {
     assert.equal(frontDocument().uri.path, '/host, gather.zip (condensed)');
   });
 
+  it('filters its merged logs to a range of the timeline', async () => {
+    await openZip();
+    await run('showTimeline');
+    const frame = await visibleWebview();
+    await frame.locator('.lane .bar').first().waitFor();
+    await frame.locator('.filter-view').click();
+    const merged = () => vscode.workspace.textDocuments.findLast(({ uri }) => uri.path.includes('merged'));
+    await eventually(() => assert.match(merged()!.getText(), /Filter: since 2024-03-05T10:00:00/), 30_000);
+  });
+
   it('copies a report with secrets masked', async () => {
     await openZip();
     assert.match(frontDocument().getText(), /hunter2secret/);
