@@ -122,19 +122,22 @@ describe('the condensed view', () => {
       await eventually(() => assert.equal(editor.selection.active.line + 1, line));
     };
     await run('collapse');
-    await press('Control+Alt+j', 31);
-    await press('Control+Shift+Alt+j', 34);
+    await press('Alt+j', 31);
+    await press('Alt+n', 34);
     await eventually(async () => (await visibleLineNumbers()).includes(34));
-    await press('Control+Shift+Alt+k', 31);
+    await press('Shift+Alt+n', 31);
     await press('Shift+Alt+j', 62);
-    await press('Control+Alt+k', 61);
+    await press('Alt+k', 61);
   });
 
-  it('binds no key that the editor binds', async () => {
+  it('binds no key that the editor binds in a text editor', async () => {
     const defaults = (
       await vscode.workspace.openTextDocument(vscode.Uri.parse('vscode://defaultsettings/keybindings.json'))
     ).getText();
-    const bindings = [...defaults.matchAll(/"key": "([^"]+)",\s+"command": "([^"]+)"/g)];
+    const otherSurface = /(?<![!\w])(?:accessibilityHelpIsShown|inKeybindings|inChat\w*|chat\w+)/;
+    const bindings = [...defaults.matchAll(/"key": "([^"]+)",\s+"command": "([^"]+)"(?:,\s+"when": "(.*)")?/g)].filter(
+      ([, , , when = '']) => !otherSurface.test(when),
+    );
     const ours = bindings
       .filter(([, key, command]) => command.startsWith('loopfold.') && key !== 'enter')
       .map(([, key]) => key);

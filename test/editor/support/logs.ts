@@ -107,7 +107,10 @@ export async function pick(text: string): Promise<void> {
 }
 
 export async function notification(text: string | RegExp): Promise<void> {
-  await (await editorPage()).locator('.notification-list-item-message', { hasText: text }).first().waitFor();
+  const message = (await editorPage()).locator('.notification-list-item-message', { hasText: text }).first();
+  // The editor shows no toast for a notification that comes in a burst of them, but its list has them all.
+  await message.waitFor({ timeout: 8000 }).catch(() => run('notifications.showList'));
+  await message.waitFor();
 }
 
 export async function withSetting(key: string, value: unknown, test: () => Promise<void>): Promise<void> {
